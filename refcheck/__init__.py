@@ -1,0 +1,1 @@
+"""Tells you which references are real."""

@@ -1,0 +1,215 @@
+"""The frozen values that flow through read, resolve, judge and report. Text that is not given is ""."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args, overload
+
+Field = Literal["title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv"]
+Label = Literal["correct", "partial", "fabricated", "unchecked"]
+Verdict = Literal["correct", "partial", "fabricated", "unverified"]
+Reason = Literal["source_failed", "not_covered", "too_new", "ambiguous", "unparsed", "not_in_library"]
+ProblemCode = Literal["unreadable_entry", "duplicate_key", "missing_entry", "suspect_entry"]
+Kind = Literal[
+    "article", "proceedings", "chapter", "book", "preprint", "thesis", "report", "web", "software", "dataset",
+    "review", "notice", "other",
+]  # fmt: skip
+
+FIELDS: tuple[Field, ...] = get_args(Field)
+VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
+DEFAULT_FAIL_ON = frozenset({"partial", "fabricated", "retracted"})
+
+
+class Name(NamedTuple):
+    """A person. An organisation, or a person with one name, has only `family`."""
+
+    family: str
+    given: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.given} {self.family}".strip()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Work:
+    """What both a reference and a record say about a publication, as plain text without markup."""
+
+    kind: Kind = "other"
+    title: str = ""
+    authors: tuple[Name, ...] = ()
+    et_al: bool = False  # the list of authors is knowingly incomplete
+    year: int | None = None
+    venue: str = ""
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    doi: str = ""  # bare and lower-case
+    arxiv: str = ""  # bare, without a version
+    url: str = ""
+
+    def text_of(self, name: Field) -> str:
+        """One field as a report shows it."""
+        if name == "authors":
+            return ", ".join(map(str, self.authors)) + (" et al." if self.et_al and self.authors else "")
+        return str(getattr(self, name) or "")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Reference(Work):
+    """One entry of a bibliography: what the user claims."""
+
+    key: str = ""
+    file: str = ""
+    line: int = 0
+    series: str = ""
+    raw: str = ""  # the whole string, if the reference was a formatted one
+    doubtful: bool = False  # the reader may have cut `raw` in the wrong places
+    field_lines: Mapping[Field, int] = field(default_factory=dict, compare=False)
+    extra: Mapping[str, str] = field(default_factory=dict, compare=False)  # such as a study's `domain`
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Record(Work):
+    """One source's description of one version of a work."""
+
+    source: str
+    other_titles: tuple[str, ...] = ()  # translations, and the titles of earlier versions
+    other_venues: tuple[str, ...] = ()  # abbreviations, the series, the event
+    other_years: tuple[int, ...] = ()  # online or print; later versions of a preprint
+    early_year: int | None = None  # when it may have been readable, ahead of its publication
+    article_number: str = ""
+    editors: tuple[Name, ...] = ()
+    citations: int | None = None
+    retracted: bool = False
+    notices: tuple[str, ...] = ()  # other than retraction: "correction", "expression of concern" ...
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A finding that is not a verdict."""
+
+    code: ProblemCode
+    file: str
+    line: int
+    message: str
+    key: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Bibliography(Sequence[Reference]):
+    """References in file order, with the problems met while reading them."""
+
+    references: tuple[Reference, ...] = ()
+    problems: tuple[Problem, ...] = ()
+
+    @overload
+    def __getitem__(self, index: int) -> Reference: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Reference]: ...
+    def __getitem__(self, index: int | slice) -> Reference | Sequence[Reference]:
+        return self.references[index]
+
+    def __len__(self) -> int:
+        return len(self.references)
+
+    def __add__(self, other: "Bibliography") -> "Bibliography":
+        return Bibliography(self.references + other.references, self.problems + other.problems)
+
+
+class FieldResult(NamedTuple):
+    """The label of one field, and the value that it was compared with."""
+
+    label: Label
+    cited: str
+    found: str | None = None
+    source: str | None = None
+    note: str | None = None
+
+    @property
+    def wrong(self) -> bool:
+        return self.label in ("partial", "fabricated")
+
+
+@dataclass(frozen=True, slots=True)
+class Citations:
+    """The citation count, read as a risk that a model got details wrong. All None when it is unknown."""
+
+    count: int | None = None
+    source: str | None = None
+    date: str | None = None
+    regime: Literal["generalization", "transition", "memorization"] | None = None
+    risk: Literal["high", "medium", "low"] | None = None
+    expected_fidelity: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """The judgement of one reference."""
+
+    reference: Reference
+    verdict: Verdict
+    fields: Mapping[Field, FieldResult]
+    reason: Reason | None = None
+    record: Record | None = None
+    retracted: bool = False
+    citations: Citations = field(default_factory=Citations)
+    notes: tuple[str, ...] = ()  # when there is a `reason`, the first note spells it out
+    leads: tuple[Record, ...] = ()  # the real works nearest to a fabricated one
+    certain: bool = False  # `record` is beyond doubt the cited version, from a source with authority
+    accepted: str | None = None  # the reason that a user gave for vouching for it
+    similarity: float | None = None
+
+    @property
+    def key(self) -> str:
+        return self.reference.key
+
+    @property
+    def score(self) -> int | None:
+        return {"correct": 2, "partial": 1, "fabricated": 0}.get(self.verdict)
+
+    def fails(self, fail_on: frozenset[str] = DEFAULT_FAIL_ON) -> bool:
+        """Whether this result closes the gate."""
+        return self.accepted is None and (self.verdict in fail_on or (self.retracted and "retracted" in fail_on))
+
+
+@dataclass(frozen=True, slots=True)
+class Report(Sequence[Result]):
+    """One result for each reference, in file order."""
+
+    results: tuple[Result, ...]
+    problems: tuple[Problem, ...] = ()
+    warnings: tuple[str, ...] = ()
+    fail_on: frozenset[str] = DEFAULT_FAIL_ON
+    allow_incomplete: bool = False
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Result]: ...
+    def __getitem__(self, index: int | slice) -> Result | Sequence[Result]:
+        return self.results[index]
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    @property
+    def summary(self) -> dict[Verdict, int]:
+        counts = Counter(result.verdict for result in self.results)
+        return {verdict: counts[verdict] for verdict in VERDICTS}
+
+    @property
+    def complete(self) -> bool:
+        """False if a source that was needed failed."""
+        return not any(r.reason == "source_failed" and r.accepted is None for r in self.results)
+
+    def problem_fails(self, problem: Problem) -> bool:
+        return problem.code == "unreadable_entry" or problem.code in self.fail_on
+
+    @property
+    def exit_code(self) -> int:
+        if any(r.fails(self.fail_on) for r in self.results) or any(map(self.problem_fails, self.problems)):
+            return 1
+        return 0 if self.complete or self.allow_incomplete else 3

@@ -1,0 +1,1 @@
+"""Normalisers that readers, sources and the judge share."""
