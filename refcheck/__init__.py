@@ -1,1 +1,3 @@
 """Tells you which references are real."""
+
+from refcheck.readers import parse, read

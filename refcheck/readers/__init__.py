@@ -1,0 +1,109 @@
+"""Files and text to references. The format is told from the content; readers are imported when they are needed."""
+
+import re
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+
+from refcheck.errors import ReadError
+from refcheck.model import Bibliography
+from refcheck.readers.entries import with_duplicates_noted
+from refcheck.readers.files import decode, read_bytes, with_plain_line_ends
+from refcheck.readers.limits import MAX_FILE_BYTES
+
+_BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.M)
+_JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\"\]])")
+_RIS = re.compile(r"^[ \t]*TY[ \t\xa0]+-[ \t\xa0]", re.M)
+_TYPESET = re.compile(r"\\bibitem\b|\\entry\{")
+_FENCE = re.compile(r"^[ \t]*```.*$", re.M)
+
+
+def read(path: str | PathLike[str]) -> Bibliography:
+    """The references in a file, or in a directory's .bib files. Uses no network."""
+    path = Path(path)
+    if path.is_dir():
+        return sum(map(read, bib_files(path)), Bibliography())
+    return parse_bytes(read_bytes(path), str(path))
+
+
+def bib_files(folder: Path) -> list[Path]:
+    if not (files := files_under(folder, ".bib")):
+        raise ReadError(str(folder), "has no .bib files")
+    return files
+
+
+def files_under(folder: Path, suffix: str) -> list[Path]:
+    """Outside hidden folders, sorted."""
+    found = (path for path in folder.rglob("*" + suffix) if path.is_file())
+    return sorted(path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts))
+
+
+def parse_bytes(data: bytes, file: str) -> Bibliography:
+    if data.startswith(b"%PDF-") or file.lower().endswith(".pdf"):
+        from refcheck.readers.pdf import parse_pdf
+
+        return _not_empty(parse_pdf(data, file), file)
+    if data.startswith(b"PK\3\4") or file.lower().endswith((".docx", ".doc")):
+        from refcheck.readers.word import parse_docx
+
+        return _not_empty(parse_docx(data, file), file)
+    return parse(decode(data, file).text, file)
+
+
+def parse(text: str, file: str = "<text>") -> Bibliography:
+    """The references in BibTeX, JSON, RIS, thebibliography or a formatted list. `file` names it in findings."""
+    if len(text) > MAX_FILE_BYTES:
+        raise ReadError(file, f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
+    text = with_plain_line_ends(text.removeprefix("\ufeff"))
+    is_bib = file.lower().endswith(".bib")
+    if is_bib and (_BIBTEX.search(text) or not re.search(r"^[ \t]*[^%\s]", text, re.M)):
+        return _not_empty(_bibtex(text, file), file, may_be_empty=True)
+    reader, text = _reader_for(text, file)
+    return _not_empty(reader(text, file), file)
+
+
+def _bibtex(text: str, file: str) -> Bibliography:
+    from refcheck.readers.bibtex import parse_bibtex
+
+    return parse_bibtex(text, file)
+
+
+def _reader_for(text: str, file: str) -> tuple[Callable[[str, str], Bibliography], str]:
+    if json_text := _json_within(text, file):
+        from refcheck.readers.json_references import parse_json
+
+        return parse_json, json_text
+    if _BIBTEX.search(text):
+        return _bibtex, text
+    if _RIS.search(text):
+        from refcheck.readers.ris import parse_ris
+
+        return parse_ris, text
+    if _TYPESET.search(text):
+        from refcheck.readers.bbl import parse_bbl
+
+        return parse_bbl, text
+    from refcheck.readers.formatted import parse_list
+
+    return parse_list, text
+
+
+def _json_within(text: str, file: str) -> str:
+    """The JSON in a file or a model's answer, on its own lines and with the prose blanked; "" if there is none."""
+    parts = _FENCE.split(text)
+    fenced = [index % 2 and bool(_JSON.match(part)) for index, part in enumerate(parts)]
+    if any(fenced):
+        return "".join(part if keep else "\n" * part.count("\n") for part, keep in zip(parts, fenced, strict=True))
+    if _JSON.match(text):
+        return text
+    start = re.search(r"^(?:\[\s*\{|\{\s*\")", text, re.M)
+    if start and not _BIBTEX.search(text):
+        end = max(text.rfind("]"), text.rfind("}")) + 1
+        return "\n" * text.count("\n", 0, start.start()) + text[start.start() : end]
+    return text if file.lower().endswith((".json", ".jsonl")) else ""
+
+
+def _not_empty(bibliography: Bibliography, file: str, may_be_empty: bool = False) -> Bibliography:
+    if not (bibliography.references or bibliography.problems or may_be_empty):
+        raise ReadError(file, "no references found in it")
+    return with_duplicates_noted(bibliography)

@@ -1,0 +1,51 @@
+"""A list of authors written as one string, in any citation style."""
+
+import re
+
+from refcheck.model import Name
+from refcheck.text.names import PARTICLES, is_group, split_name
+
+_OMISSION = re.compile(r"\bet\.? ?al(?:ii)?\b\.?|\b(?:\d+ )?others\b|\. ?\. ?\.|…|\bu\. ?a\.", re.I)
+_ROLE = re.compile(r"\((?:eds?|editors?|hrsg|trans)\.?\)|, (?:eds?\.|editors?\b)|,? [JS]r\b\.?|, I{2,3}(?=,|$)", re.I)
+_SEPARATOR = re.compile(r"[,;&]|\s(?:and|AND|und|et|–)\s")
+_INITIALS = re.compile(r"(?:(?:[^\W\d_]|Ch|Th|Ph|Yu)(?:\.|\b)[\s‐-]*)+")
+
+
+def parse_authors(text: str) -> tuple[tuple[Name, ...], bool]:
+    """The names in "Liu, Z., Lin, Y., et al.", "Z. Liu and Y. Lin" or "Liu Z, Lin Y", and whether some are omitted."""
+    text, omissions = _OMISSION.subn(",", _ROLE.sub("", text))
+    if is_group(text) and not re.search(r"[,;&]", text):
+        return (Name(text.strip(" .")),), omissions > 0
+    pieces = [piece for part in _SEPARATOR.split(f" {text} ") if (piece := part.strip(" :")).strip(".")]
+    names = []
+    position = 0
+    while position < len(pieces):
+        piece, following = pieces[position], "".join(pieces[position + 1 : position + 2])
+        if following and _is_family_then_given(piece, following, len(pieces) - position):
+            names.append(Name(piece, _without_full_stop(following)))
+            position += 2
+        else:
+            names.append(split_name(_without_full_stop(piece)))
+            position += 1
+    return tuple(names), omissions > 0
+
+
+def _without_full_stop(name: str) -> str:
+    return re.sub(r"(?<=\w\w)\.$", "", name)
+
+
+def _are_initials(piece: str) -> bool:
+    letters = " ".join(word for word in piece.split() if word not in PARTICLES)
+    return letters[:1].isupper() and bool(_INITIALS.fullmatch(letters) or (letters.isupper() and len(letters) <= 3))
+
+
+def _is_family_then_given(piece: str, following: str, remaining: int) -> bool:
+    if _are_initials(following):
+        return True
+    family_words = [word for word in piece.split() if word.lower() not in PARTICLES] or [piece]
+    if is_group(piece) or is_group(following) or _are_initials(family_words[-1]):
+        return False
+    *before, last = following.split()
+    if before and _are_initials(before[0]) and not _are_initials(last):
+        return False
+    return len(family_words) == 1 or (remaining == 2 and not before)

@@ -1,0 +1,67 @@
+"""Typeset bibliographies: thebibliography, as in a .tex or BibTeX's .bbl, and biblatex's own .bbl."""
+
+import re
+
+from refcheck.model import Bibliography, Reference
+from refcheck.readers.bibtex import parse_bibtex
+from refcheck.readers.entries import UnreadableEntryError, unreadable
+from refcheck.readers.formatted.listing import parse_listed
+from refcheck.readers.tex import without_comments
+from refcheck.text.latex import latex_to_text
+
+_ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^\[\]]|\[[^\[\]]*\]){0,3000}\]\s*)?\{([^{}]*)\}|\\end\s*\{thebibliography\}")
+_DOI = re.compile(r"\\(?:doi|showDOI|doibase)\b\s*")
+_DITTO = re.compile(r"^\s*(?:\\bysame|\\leavevmode\\vrule[^,]*)")
+_STYLE_HELPERS = re.compile(
+    r"\\(?:BIB\w+[sS]pacing|urlprefix|newline|bib\w?namefont|BibitemOpen|show(?:article|book)title)\b"
+)
+_VALUE = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_BIBLATEX_ENTRY = re.compile(r"\\entry\{([^{}]*)\}\{(\w+)\}")
+_BIBLATEX_FIELD = re.compile(r"\\field\{(\w+)\}" + _VALUE + r"|\\verb\{(\w+)\}\s*\\verb (.*)")
+_BIBLATEX_NAME = re.compile(rf"(family|given|prefix)={_VALUE}|hash=|\\(?:name|list|strng|field)\b")
+
+
+def parse_bbl(text: str, file: str) -> Bibliography:
+    if _BIBLATEX_ENTRY.search(text):
+        return parse_bibtex(_as_bibtex(text), file)
+    text = without_comments(text)
+    marks = list(_ITEM.finditer(text))
+    references: list[Reference] = []
+    problems = []
+    line, counted = 1, 0
+    for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), len(text)], strict=False):
+        line, counted = line + text.count("\n", counted, mark.start()), mark.start()
+        if mark[1] is None:
+            continue
+        latex = _DITTO.sub("---", _STYLE_HELPERS.sub("", _DOI.sub(" doi:", text[mark.end() : end])))
+        try:
+            previous = references[-1] if references else None
+            references.append(parse_listed(latex_to_text(latex), mark[1].strip(), file, line, previous))
+        except UnreadableEntryError as error:
+            problems.append(unreadable(file, line, mark[1], str(error)))
+    return Bibliography(tuple(references), tuple(problems))
+
+
+def _as_bibtex(text: str) -> str:
+    """The same entries as BibTeX, each on the line where it stood."""
+    before, *parts = _BIBLATEX_ENTRY.split(re.sub(r"\\bibnamedelim\w\s*", " ", text))
+    out = ["\n" * before.count("\n")]
+    for key, entry_type, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        fields = {field or verbatim: value or raw for field, value, verbatim, raw in _BIBLATEX_FIELD.findall(body)}
+        fields["author"] = _biblatex_authors(body)
+        listed = ", ".join(f"{name} = {{{value}}}" for name, value in fields.items() if name != "crossref")
+        listed = re.sub(r"\\bibrangedash\s*", "--", " ".join(listed.split()))
+        out.append(f"@{entry_type}{{{key}, {listed}}}" + "\n" * body.count("\n"))
+    return "".join(out)
+
+
+def _biblatex_authors(body: str) -> str:
+    people: list[dict[str, str]] = []
+    for part in _BIBLATEX_NAME.finditer(body.partition("\\name{author}")[2]):
+        if part[0].startswith("\\"):
+            break
+        if part[0] == "hash=" or not people:
+            people.append({})
+        people[-1][part[1]] = part[2]
+    names = [f"{person.get('prefix', '')} {person.get('family', '')}, {person.get('given', '')}" for person in people]
+    return " and ".join(names + ["others"] * ("\\true{moreauthor}" in body))

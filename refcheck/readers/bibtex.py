@@ -1,0 +1,184 @@
+"""BibTeX and biblatex entries as references: macros, inheritance and the meaning of fields."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from refcheck.errors import ReadError
+from refcheck.model import Bibliography, Field, Kind, Name, Problem, Reference
+from refcheck.readers.authors import parse_authors
+from refcheck.readers.bibtex_syntax import RawEntry, RawField, scan
+from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
+from refcheck.readers.limits import MAX_EXPANSION, MAX_FIELD_CHARS
+from refcheck.text.identifiers import find_arxiv, find_doi
+from refcheck.text.latex import latex_to_text
+from refcheck.text.names import is_group, split_name
+
+# The BibTeX fields that may give each of ours, best first.
+FIELD_NAMES: dict[Field, tuple[str, ...]] = {
+    "title": ("title",),
+    "authors": ("author",),
+    "year": ("year", "date"),
+    "venue": ("journal", "journaltitle", "booktitle", "eventtitle", "shortjournal"),
+    "volume": ("volume",),
+    "issue": ("number", "issue"),
+    "pages": ("pages", "eid"),
+    "doi": ("doi",),
+    "arxiv": ("eprint", "arxiv", "arxivid"),
+}
+_TYPES: dict[Kind, str] = {
+    "article": "article",
+    "proceedings": "inproceedings conference",
+    "chapter": "incollection inbook inreference bookinbook suppbook suppcollection",
+    "book": "book mvbook booklet collection mvcollection proceedings mvproceedings reference mvreference periodical",
+    "thesis": "phdthesis mastersthesis thesis",
+    "report": "techreport report manual standard patent legislation legal jurisdiction unpublished",
+    "web": "online electronic www webpage",
+    "software": "software",
+    "dataset": "dataset data",
+}
+_KINDS = {entry_type: kind for kind, types in _TYPES.items() for entry_type in types.split()}
+_CONTAINERS = ("string", "xdata", "set")
+_INHERITED = ("author", "editor", "year", "date", "volume", "number", "series", *FIELD_NAMES["venue"])
+_FREE_TEXT = ("url", "note", "howpublished", "journal", "journaltitle", "booktitle", "volume", "number", "pages")
+_NAME_BREAK = re.compile(r"[{}]|(?<=\s)and(?=\s)", re.I)
+_BRACED = re.compile(r"\{[^{}\\,]*\}")
+
+
+def parse_bibtex(text: str, file: str) -> Bibliography:
+    raw_entries = list(scan(text, file))
+    macros = _Macros(file, budget=MAX_EXPANSION * len(text) + MAX_FIELD_CHARS)
+    values = [macros.expand(entry) for entry in raw_entries]
+    by_key = {entry.key.lower(): fields for entry, fields in zip(raw_entries[::-1], values[::-1], strict=True)}
+    references, problems = [], []
+    for entry, fields in zip(raw_entries, values, strict=True):
+        try:
+            if entry.error:
+                raise UnreadableEntryError(entry.error)
+            if entry.type not in _CONTAINERS:
+                inherited = _inherited(fields, by_key)
+                macros.spend(sum(map(len, inherited.values())), entry.line)
+                references.append(_reference(entry, inherited | fields, file))
+        except UnreadableEntryError as error:
+            problems.append(unreadable(file, entry.line, entry.key, str(error)))
+    return Bibliography(tuple(references), (*problems, *macros.problems))
+
+
+class _Macros:
+    """The @string definitions seen so far."""
+
+    def __init__(self, file: str, budget: int) -> None:
+        self.problems: list[Problem] = []
+        self._file, self._budget = file, budget
+        self._strings: dict[str, str] = {}
+
+    def spend(self, characters: int, line: int) -> None:
+        self._budget -= characters
+        if self._budget < 0:
+            raise ReadError(self._file, f"macros and crossrefs expand it past {MAX_EXPANSION} times its size", line)
+
+    def expand(self, entry: RawEntry) -> dict[str, str]:
+        values = {name: value for name, raw in entry.fields.items() if (value := self._value(entry, name, raw)).strip()}
+        if entry.type == "string":
+            self._strings |= dict.fromkeys(entry.fields, "") | values
+        return values
+
+    def _value(self, entry: RawEntry, name: str, raw: RawField) -> str:
+        texts = []
+        for text, is_macro in raw.pieces:
+            if is_macro and text.lower() in self._strings:
+                text = self._strings[text.lower()]
+                self.spend(len(text), raw.line)
+            elif is_macro and name in ("title", "author", *FIELD_NAMES["venue"]):
+                # It may be defined in another file or by the style. Its name is no claim to hold against the entry.
+                message = f"'{text}' is not defined by a @string in this file, so '{name}' is not checked"
+                self.problems.append(Problem("suspect_entry", self._file, raw.line, message, entry.key))
+                return ""
+            texts.append(text)
+        return "".join(texts)
+
+
+def _inherited(child: Mapping[str, str], by_key: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
+    inherited: dict[str, str] = {}
+    for _ in range(4):  # deeper than biblatex's own chains, and an end to loops
+        for key in child.get("xdata", "").split(",")[:10] if "xdata" in child else ():
+            inherited = {**by_key.get(key.strip().lower(), {}), **inherited}
+        if "crossref" not in child:
+            break
+        child = by_key.get(child["crossref"].strip().lower(), {})
+        own_title = {"booktitle": child["title"]} if "title" in child else {}
+        inherited = own_title | {name: child[name] for name in _INHERITED if name in child} | inherited
+    return inherited
+
+
+def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Reference:
+    given = {field: next((n for n in names if n in values), "") for field, names in FIELD_NAMES.items()}
+    if entry.type in ("inproceedings", "conference", "incollection") and "booktitle" in values:
+        given["venue"] = "booktitle"
+
+    def text(name: str) -> str:
+        return latex_to_text(values[name]) if name in values else ""
+
+    title, venue, kind = text("title"), text(given["venue"]), _KINDS.get(entry.type, "other")
+    if entry.type == "inbook" and not venue and text("chapter")[:1].isalpha():
+        title, venue = text("chapter"), title
+    if "subtitle" in values:
+        title = f"{title}: {text('subtitle')}"
+    authors, et_al = _names(values.get("author") or (values.get("editor", "") if kind == "book" else ""))
+    free_text = " ".join(values[name] for name in _FREE_TEXT if name in values)
+    link = re.search(r"https?://[^\s{}]+", f"{free_text} {values.get('title', '')}")
+    on_arxiv = (values.get("archiveprefix") or values.get("eprinttype") or "arxiv").strip("{} ").lower() == "arxiv"
+    return make_reference(
+        key=entry.key,
+        file=file,
+        line=entry.line,
+        kind=kind,
+        title=title,
+        authors=authors,
+        et_al=et_al,
+        year=text(given["year"]),
+        venue=venue,
+        series=text("series"),
+        volume=text("volume"),
+        issue=text(given["issue"]),
+        pages=text(given["pages"]),
+        doi=values.get("doi") or find_doi(values.get("note", "")),
+        arxiv=(on_arxiv and find_arxiv(text(given["arxiv"]))) or find_arxiv(re.sub("[{}]", "", free_text)),
+        url=link[0].replace("\\", "") if link else "",
+        field_lines={field: entry.fields[name].line for field, name in given.items() if name in entry.fields},
+    )
+
+
+def split_authors(value: str) -> Iterator[str]:
+    """The text between each "and" that is outside braces."""
+    start = depth = 0
+    for mark in _NAME_BREAK.finditer(value):
+        depth += (mark[0] == "{") - (mark[0] == "}")
+        if depth == 0 and len(mark[0]) == 3:
+            yield value[start : mark.start()].strip()
+            start = mark.end()
+    yield value[start:].strip()
+
+
+def _names(value: str) -> tuple[tuple[Name, ...], bool]:
+    names: list[Name] = []
+    et_al = False
+    for latex in split_authors(value):
+        text = latex_to_text(latex)
+        if "family=" in text:
+            parts = dict(re.findall(r"(\w+)=\s*([^,]*)", text))
+            names.append(Name(f"{parts.get('prefix', '')} {parts['family']}".strip(), parts.get("given", "")))
+        elif _BRACED.fullmatch(latex) and is_group(text):
+            names.append(Name(text))
+        elif _is_one_name(text):
+            names.append(split_name(text))
+        else:
+            listed, shortened = parse_authors(text)
+            names += listed
+            et_al |= shortened
+    return tuple(name for name in names if name.family), et_al
+
+
+def _is_one_name(text: str) -> bool:
+    return text.count(",") < 2 and not re.search(
+        r"[;&…]|\.\.\.|\bet\.? ?al\b|\bothers\b|\band\b|^\S+ [A-Z]{1,3},", text
+    )

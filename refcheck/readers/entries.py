@@ -1,0 +1,60 @@
+"""What every reader does with the values that it found."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from refcheck.model import Bibliography, Problem, Reference
+from refcheck.readers.limits import MAX_TITLE_CHARS
+from refcheck.text.identifiers import arxiv_of_doi, find_arxiv, find_doi
+from refcheck.text.words import tidy
+
+_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
+_PLACEHOLDER = re.compile(r"n/?a|n\.[adp]\.|none|null|unknown|tb[ad]|in press|to appear|forthcoming|[-–—?]+", re.I)
+_LABEL = re.compile(r"^(?:pp?|pages?|vol|volume|no|issue)\b\.?\s*", re.I)
+
+
+class UnreadableEntryError(Exception):
+    """One entry is broken; the rest of the file is still read."""
+
+
+def unreadable(file: str, line: int, key: str, cause: str) -> Problem:
+    subject = f"entry '{key}'" if key else "an entry"
+    return Problem("unreadable_entry", file, line, f"cannot read {subject}: {cause}", key)
+
+
+def make_reference(*, year: str = "", doi: str = "", arxiv: str = "", url: str = "", **fields: Any) -> Reference:
+    """A reference from text as it was typed. Placeholders such as "n/a" count as not given."""
+    for name in ("title", "venue", "volume", "issue", "pages"):
+        value = tidy(fields.get(name, ""))
+        if len(value) > MAX_TITLE_CHARS:
+            raise UnreadableEntryError(f"its {name} is longer than the limit of {MAX_TITLE_CHARS:,} characters")
+        fields[name] = _given(value if name in ("title", "venue") else _LABEL.sub("", value))
+    doi = _given(tidy(doi))
+    arxiv = find_arxiv(arxiv) or find_arxiv(url) or find_arxiv(fields["venue"])
+    if not find_doi(doi) and find_arxiv(doi):
+        arxiv, doi = find_arxiv(doi), ""
+    if not doi and re.search(r"doi\.org/|/doi/", url):
+        doi = find_doi(url)
+    # Something that is not a DOI at all is kept, so that the judge can say so.
+    doi = find_doi(doi) or doi[:300]
+    found_year = _YEAR.search(year)
+    return Reference(
+        year=int(found_year[0]) if found_year else None, doi=doi, arxiv=arxiv or arxiv_of_doi(doi), url=url, **fields
+    )
+
+
+def _given(value: str) -> str:
+    return "" if _PLACEHOLDER.fullmatch(value) else value
+
+
+def with_duplicates_noted(bibliography: Bibliography) -> Bibliography:
+    """Add a problem for each repeated key, and put the problems in file order. Both entries stay."""
+    first: dict[str, Reference] = {}
+    problems = list(bibliography.problems)
+    for reference in bibliography.references:
+        earlier = first.setdefault(reference.key.lower(), reference)
+        if reference.key and earlier is not reference:
+            message = f"the key '{reference.key}' is already used on line {earlier.line}"
+            problems.append(Problem("duplicate_key", reference.file, reference.line, message, reference.key))
+    return replace(bibliography, problems=tuple(sorted(problems, key=lambda problem: problem.line)))

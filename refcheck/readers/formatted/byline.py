@@ -1,0 +1,102 @@
+"""Where the authors and the date that open a reference end."""
+
+import re
+from typing import NamedTuple
+
+from refcheck.text.names import PARTICLES
+
+_CAPITAL = (
+    "[A-Z" + "".join(char for char in map(chr, (*range(0xC0, 0x500), *range(0x1E00, 0x1F00))) if char.isupper()) + "]"
+)
+_PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))}|y|e|ul) |d['’]|l['’]|[ae]l-|del?(?={_CAPITAL}))"
+_WORD = rf"{_CAPITAL}[\w'’‐-]{{1,40}}+"
+_FAMILY = rf"{_PARTICLE}{{0,3}}{_WORD}(?: {_PARTICLE}{{0,3}}{_WORD}){{0,3}}?"
+_INITIAL = rf"(?:{_CAPITAL}|Ch|Th|Ph|Yu)(?: ?\.|(?=[‐-]\w\.))"
+_DOTTED = rf"{_INITIAL}(?: ?[‐-]? ?{_INITIAL}|[‐-]\w\b\.?| [a-z]\.){{0,5}}"
+_BARE = rf"{_CAPITAL}(?:[‐-]?{_CAPITAL}|[‐-][a-z]| {_CAPITAL}(?=[,.;:]| \(| {_CAPITAL}\b| \d{{4}}| and | et al)){{0,3}}(?![\w'’‐-])"
+_UNSPACED_NAME = r"[\u3040-\u9fff\uac00-\ud7af]{2,4}\b"
+_SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|IV\b|[23][nr]d\b))?"
+_GIVEN = rf"{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
+_ENDS = r"(?= ?[,.;:(&“\"‘«–]| (?:and|et|und) (?:[^a-z]|al\b|others|van|von|d[aeiou] )| \d{4}|$)"
+
+_FAMILY_INITIALS = rf"{_FAMILY}{_SUFFIX}(?:, ?| )(?:{_DOTTED}(?: ?{_CAPITAL}(?=,))?|{_BARE})(?: (?:van|von|d[aeo]s?)(?: de[rn]?)?(?=[,.]))?{_SUFFIX}"
+_INITIALS_FAMILY = (
+    rf"(?:{_DOTTED}(?: {_CAPITAL}(?= ))? ?(?:{_FAMILY}(?: {_DOTTED} {_FAMILY})?{_SUFFIX}{_ENDS}|{_PARTICLE}*{_WORD})"
+    rf"|{_BARE} {_PARTICLE}*{_WORD}{_ENDS})"
+)
+_GIVEN_FAMILY = rf"{_GIVEN} {_FAMILY}{_SUFFIX}{_ENDS}"
+_FAMILY_GIVEN = rf"{_FAMILY}, {_GIVEN}{_SUFFIX}(?:(?<=\.)|(?! {_CAPITAL}\.){_ENDS})"
+_FORWARD = f"(?:{_INITIALS_FAMILY}|{_GIVEN_FAMILY})"
+_ANYONE = rf"(?:{_FORWARD}|{_FAMILY}{_ENDS})"
+_FULL_NAME_IN_LIST = rf"{_FORWARD}(?=\.|, (?:{_FORWARD}[,.]|[“\"]|\d{{4}}))"
+_AND = r"(?: ?[,;]? (?:and|AND|And|&|und|et),? | ?,? ?(?:\. ?\. ?\.|…),? ?(?:& )?)"
+_COMMA = r"(?: ?[,;] ?| [–-] )"
+_ET_AL = r"(?:[,;.]? (?:(?:and|&) (?:\d+ )?others\b|(?:& )?et\.? ?al\b\.?|& al\.))"
+
+
+def _list_of(first: str, rest: str, last: str = "") -> re.Pattern[str]:
+    """Names of one form. Names of any form may join them only if "and" or "et al." then closes the list."""
+    closed = rf"(?:{_COMMA}(?>{rest}|{_ANYONE})){{0,500}}?(?:(?:{_AND}(?>{last or rest}))+{_ET_AL}?|{_ET_AL})"
+    return re.compile(rf"(?>{first})(?:{closed}|(?:{_COMMA}(?>{rest}))*)")
+
+
+_LISTS = (
+    _list_of(_FAMILY_INITIALS, _FAMILY_INITIALS, f"{_FAMILY_INITIALS}|{_ANYONE}"),
+    _list_of(rf"(?:[\w ]{{2,30}} [cC]ollaboration, )?{_INITIALS_FAMILY}", _INITIALS_FAMILY, _ANYONE),
+    _list_of(_FAMILY_GIVEN, rf"(?<=; ){_FAMILY_GIVEN}|{_FULL_NAME_IN_LIST}", f"{_FORWARD}|{_FAMILY_GIVEN}"),
+    _list_of(_GIVEN_FAMILY, _FULL_NAME_IN_LIST, _ANYONE),
+    re.compile(rf"{_UNSPACED_NAME}(?:[,.·・、] ?{_UNSPACED_NAME}(?= ?[,.(·]))*(?=[,.(]| \()"),
+    re.compile(rf"{_FAMILY}(?:{_ET_AL}|{_AND}{_FAMILY}(?=,? \(?\d{{4}}))"),
+)
+_EDITORS = re.compile(r"[,.]? ?(?:\((?:[eE]ds?|[eE]ditors?|Hrsg|Hg|dir)\.?\)|(?:[eE]ds?\.|editors?\b))")
+_WHEN = r"(?:1[5-9]|20)\d\d[a-z]?"
+_DATE = re.compile(
+    rf"[\s,.:;]*(?:[(\[] ?(?P<bracketed>(?:[A-Z][a-z]+\.?,? )?{_WHEN}\b[^()\[\]]{{0,25}}|[ns]\. ?d\.|in p\w+|forthcoming|submitted)[)\]]"
+    rf"|(?P<bare>{_WHEN})(?=[.,:;]| [{_CAPITAL[1:-1]}“\"‘]))"
+)
+_LATER_DATE = re.compile(
+    rf" ?\((?:{_WHEN}(?:,[^()]{{0,20}})?|n\. ?d\.|in press)\)(?=[.,:]? [^\W\d]|\. \S)|[.,] {_WHEN}\. (?=\S)|(?<=[,.:]) [“\"«‘'](?=\w)"
+)
+_APA_DATE = re.compile(rf"(?<=[.,]) \({_WHEN}\)\. (?=\S)")
+_PROSE = re.compile(r"\w{3}[.?] \w\w|\b[a-z]{2,} [a-z]{4}|\d\d,|(?:\b\w{3,} ){4}")
+_LOWER_WORD = re.compile(r"(?<![\w'’‐-])(?!others|editors?|with)[a-z]{4,}")
+_GROUP = re.compile(rf"{_CAPITAL}[^.:“\"(]{{1,100}}?(?=[.:] |,? [“\"])")
+
+
+class Byline(NamedTuple):
+    authors: str
+    date: str
+    end: int
+    sure: bool
+
+
+def find_byline(text: str, initials_last: bool = False) -> Byline:
+    """The longest list of names that opens `text`. `initials_last` allows only the form "Smith J"."""
+    patterns = _LISTS[:1] if initials_last else _LISTS
+    end = max((match.end() for pattern in patterns if (match := pattern.match(text))), default=0)
+    sure = end > 0
+    # A date close behind is a better guide than the shape of names, which has exceptions.
+    later = _LATER_DATE.search(text, max(end - 1, 0), end + 400)
+    if sure and (apa := _APA_DATE.search(text, end, end + 400)) and not _PROSE.search(text, end, apa.end()):
+        end = apa.start()
+    elif later and _holds_only_names(text[end : later.start()], after_names=sure):
+        end, sure = max(end, later.start()), True
+    elif not sure and (group := _GROUP.match(text)) and len(_LOWER_WORD.findall(group[0])) < 2:
+        end = group.end()
+    authors = text[:end]
+    if editors := _EDITORS.match(text, end):
+        end = editors.end()
+    date = _DATE.match(text, end)
+    return (
+        Byline(authors, date["bracketed"] or date["bare"], date.end(), sure) if date else Byline(authors, "", end, sure)
+    )
+
+
+def _holds_only_names(text: str, after_names: bool) -> bool:
+    if re.search(r"[“\"\d]|\w{4}[.?] \w\w", text) or (after_names and not re.search(r"\b[A-Z]{1,3}\b", text)):
+        return False
+    return len(_LOWER_WORD.findall(text)) < (1 if after_names else 3) and (not after_names or text[:1] not in ".:")
+
+
+def starts_with_names(text: str) -> bool:
+    return any(pattern.match(text) for pattern in _LISTS)

@@ -1,0 +1,109 @@
+"""One formatted reference."""
+
+import re
+from typing import Any
+
+from refcheck.model import Reference
+from refcheck.readers.authors import parse_authors
+from refcheck.readers.entries import UnreadableEntryError, make_reference
+from refcheck.readers.formatted.byline import Byline, find_byline, starts_with_names
+from refcheck.readers.formatted.source import parse_source
+from refcheck.readers.formatted.title import Title, find_title
+from refcheck.readers.limits import MAX_FORMATTED_CHARS
+from refcheck.text.identifiers import find_arxiv, find_doi
+from refcheck.text.words import tidy, without_markup
+
+MARKER = re.compile(
+    r"\s*(?:[-*•+▪◦‣–] +|(?:\*\*)?(?:\[\^?(?P<tag>[^\[\]\s]{1,12}(?: \d\d\])?)\](?!\():?|\(?(?P<number>\d{1,4})(?:[.)](?!\d)|[ -](?=[A-Z][a-z]+,? [A-Z]+\b)))(?:\*\*)?\s*)"
+)
+_MARKDOWN_LINK = re.compile(r"\[([^\[\]]{0,500})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
+_EMPHASIS = re.compile(r"\*+|(?<!`)`(?!`)|(?<!\w)_+(?=\w)|(?<=[\w.,?])_+(?!\w)|\\(?=[&_*.\[\]()-])")
+_LEADING_EMPHASIS = re.compile(r"(\*{1,3})[“\"]?([^*]{8,400}?)[”\"]?\1(?= ?[,.:(–—-]| by | [A-Z])")
+_LINK = re.compile(
+    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online)?|Retrieved from) ?:? ?)?<?(?:https?://|\bwww\.|(?<![\d.])10\.\d{4,9}/)\S+"
+    r"|\[(?:Online|CrossRef|PubMed|Google Scholar|Link|PDF|Internet)\]\.?|\b(?:PMID|PMCID|ISBN|ISSN):? ?[\w-]+\.?",
+)
+_LABELLED = re.compile(
+    r"(?:^| )(title|authors?|year|journal|venue|conference|published in|volume|issue|pages|doi) ?: ", re.I
+)
+
+
+def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
+    if len(text) > MAX_FORMATTED_CHARS:
+        raise UnreadableEntryError(f"it is longer than the limit of {MAX_FORMATTED_CHARS:,} characters")
+    text = without_markup(text)
+    if marker := MARKER.match(text):
+        text = text[marker.end() :]
+    link = re.search(r"https?://[^\s>]+", text)
+    identifiers = {"doi": find_doi(text), "arxiv": find_arxiv(text), "url": link[0].rstrip(".,;)") if link else ""}
+    text = _MARKDOWN_LINK.sub(lambda match: match[1] if " " in match[1] else "", text)
+    if (lead := _LEADING_EMPHASIS.match(text)) and _is_title(lead[2]):
+        text = f"“{lead[2]}”{text[lead.end() :]}"
+    text = tidy(_EMPHASIS.sub("", text))
+    fields = _fields(_respaced(_LINK.sub("", text)))
+    authors, et_al = parse_authors(fields.pop("authors"))
+    return make_reference(
+        key=key, file=file, line=line, raw=text, authors=authors, et_al=et_al, **fields, **identifiers
+    )
+
+
+def _respaced(text: str) -> str:
+    """Text copied from a PDF has spaces on the wrong side of its punctuation."""
+    text = text.replace("``", "“").replace("''", "”").replace("‑", "-")
+    text = re.sub(r"(?<![.,]) ([.,])(?! ?\.|NET|\d)", r"\1 ", text)
+    return tidy(re.sub(r"(?<=[a-z],)(?=[A-Z])|(?<=[a-z]{3}\.)(?=[A-Z]{3})", " ", text)).rstrip(" ,;(")
+
+
+def _is_title(text: str) -> bool:
+    return (
+        not _LABELLED.match(text + " ")
+        and not re.search(r"\b[A-Z]\.|et al|\(\d{4}", text)
+        and not (starts_with_names(text) and re.search(r", | & ", text))
+    )
+
+
+def _fields(text: str) -> dict[str, Any]:
+    if re.search(r"(?:^| )authors? ?: ", text, re.I):
+        return _labelled_fields(text)
+    if text.startswith(("“", '"')):
+        title = find_title(text, commas=False)
+        after = title.rest.removeprefix("by ").lstrip(":( ")
+        byline = find_byline(after)
+        rest = after[byline.end :].lstrip(" ,.:;)–—-")
+        sure = False  # no style puts the title first, so whatever follows it is loosely arranged
+    else:
+        byline = find_byline(text)
+        title = _title_after(byline, text)
+        if not title.text and (shorter := find_byline(text, initials_last=True)).authors.endswith("."):
+            # In "LeCun Y. Deep Learning. Nature 521" the title passes for a family name.
+            byline, title = shorter, _title_after(shorter, text)
+        rest, sure = title.rest, title.sure
+    source = parse_source(rest, dated=bool(byline.date))
+    year = byline.date or source.get("year", "")
+    return source | {
+        "authors": byline.authors,
+        "title": title.text,
+        "year": year,
+        "doubtful": not (byline.sure and sure),
+    }
+
+
+def _title_after(byline: Byline, text: str) -> Title:
+    after = text[byline.end :]
+    return find_title(after.lstrip(" ,.:;"), commas=after.lstrip().startswith(","))
+
+
+def _labelled_fields(text: str) -> dict[str, Any]:
+    """A chat answer's "Title: ... Authors: ... Journal: ..."."""
+    opening, *parts = _LABELLED.split(text)
+    given = {label.lower(): value.strip(" ,;") for label, value in zip(parts[::2], parts[1::2], strict=True)}
+    place = next((given[name] for name in ("journal", "venue", "conference", "published in") if name in given), "")
+    authors = given.get("authors") or given.get("author", "")
+    byline = find_byline(authors)
+    title = given.get("title", opening)
+    dated = re.search(r" ?\((\d{4})\)$", title)
+    fields = parse_source(place, dated="year" in given)
+    fields["year"] = given.get("year") or byline.date or (dated[1] if dated else fields.get("year", ""))
+    fields |= {name: given[name] for name in ("volume", "issue", "pages") if name in given}
+    title = title[: dated.start() if dated else None].strip(' “”".')
+    return fields | {"title": title, "authors": byline.authors if byline.date else authors}

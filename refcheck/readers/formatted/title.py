@@ -1,0 +1,168 @@
+"""Where a title ends: at the first mark that is followed by something shaped like a source."""
+
+import re
+from typing import NamedTuple
+
+from refcheck.text.words import STOP_WORDS
+
+_QUOTES = {"“": '”"“', '"': '"”', "‘": "’'", "'": "'’", "«": "»", "„": "“”", "”": "”", "`": "'’"}
+_MARK = re.compile(r"(?:[.?!]+|[,;])[”\"’]?(?= |$|[A-Z][a-z])| (?=[(\[A-Z]|// |(?:19|20)\d\d [A-Z])")
+_SOURCE_CUE = re.compile(
+    r"(?:[Ii]n:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv|biorxiv|preprint)\b|CoRR\b"
+    r"|(?i:(?:ph\. ?d\.?|phd|master['’]?s|doctoral|m\.?sc?\.?) (?:thesis|diss))|Tech(?:nical|\.) [rR]ep|Unpublished\b"
+    r"|Retrieved\b|Available\b|Paper presented|Journal of|J\.? [A-Z]|(?:[Vv]ol|pp)\. ?\d|\(?(?:19|20)\d\d[a-z]?\)?\.?$)"
+)
+_ASIDE = re.compile(
+    r"\[[^\]]{3,60}\](?:[.,]|$)|\((?:[^()]*\b(?:ed\.|[Vv]ol\.|No\.|pp\.|[Tt]hesis|issertation|Version|Rep)|[^()]*\d{4}\)\.?$)"
+)
+# Words that open abbreviated journal names, and hardly ever stand in a title.
+_JOURNAL_OPENER = re.compile(
+    r"(?:(?:J|Acta|Adv|Am|Ann|Appl|Biol|Br|Chem|Clin|Commun|Curr|Eur|Exp|IEEE Trans|Int|Jpn|Mol|Nat|Nucl|Phys|Proc|Rev)"
+    r"\.?|(?:Arch|Bull|Can|Class|Math|Trans)\.) ?(?<=[. ])[A-Z]"
+)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:vs|v|al|etc|St|Dr|Mr|Mrs|Mt|No|no|spp?|var|cv|subsp|ca|cf|Inc|Jr|nov|Pt)|\b\w\.\w|(?:^|[ (])[A-Z]|Chapter \d+|\. (?:\d|[IVX]+))$"
+)
+_PART = re.compile(r"(?:Part \w+|[IVX]{1,4}|\d)[.:,] +(?:[A-Z][a-z]* [a-z]|[a-z]|[A-Z]\w+ [A-Z][a-z]{4})")
+_SEGMENT = re.compile(r"[^.?!,;:(\d]*")
+_JOURNAL_THEN_NUMBER = re.compile(
+    r"(?:[^\W\d][\w'’&/-]{0,7} ?\.:? ?|[^\W\d][\w'’&/-]*:? |[&–-] ){0,14}?[^\W\d][\w'’&/-]* ?[.,]{0,2} ?(?:\( ?|(?:[Vv]ol(?:ume)?|[Nn]o|v|pp|Bd) ?\.? ?|(?<=, )[A-Z][a-z]+ )?\d"
+)
+_UNMARKED_JOURNAL = re.compile(r"(?<=[a-z)]) (?=(?:[A-Z][A-Za-z]*\.? ){1,6}\(?\d+\b[^a-z]*$)")
+_LONGEST_TITLE = 1000
+_SMALL_WORDS = STOP_WORDS | {"für", "della", "sur", "zur", "y"}
+
+
+class Title(NamedTuple):
+    text: str
+    rest: str
+    sure: bool
+
+
+def find_title(text: str, commas: bool) -> Title:
+    """Split `text`, which starts with the title. `commas`: the style puts commas, not full stops, between parts."""
+    if quoted := _quoted(text):
+        return quoted
+    if _JOURNAL_THEN_NUMBER.match(text) and _is_only_a_source(text):
+        return Title("", text, True)
+    cuts = [(text[: m.start()], m[0], text[m.end() :].lstrip()) for m in _MARK.finditer(text, 1, _LONGEST_TITLE)]
+    for index, (before, mark, after) in enumerate(cuts):
+        if _ends_title(before, mark, after, commas):
+            before, mark, after = _extended(cuts[index:])
+            kept = mark.rstrip(".") if mark[0] in "?!" else mark.lstrip(".,; ")
+            return Title(before + kept, after, mark[0] in ".?!" or after[:1] in "([" or (commas and mark == ","))
+    if unmarked := _UNMARKED_JOURNAL.search(text[:_LONGEST_TITLE]):
+        return Title(text[: unmarked.start()], text[unmarked.end() :], False)
+    comma_cuts = (
+        Title(before, after, False) for before, mark, after in cuts if mark == "," and _is_source(after, True)
+    )
+    return next(comma_cuts, Title(text.rstrip(". "), "", False))
+
+
+def _extended(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
+    """The first cut, unless what follows it is a second sentence of the title, and a whole source follows that."""
+    first = cuts[0]
+    if _SOURCE_CUE.match(first[2]) or _is_last_journal(first[2]):
+        return first
+    for before, mark, after in cuts[1:]:
+        between = before[len(first[0]) :]
+        if re.search(r"\d[,:(] ?\d|\. In\b|\bpp\b|\bVol|\b[eE]ds?\b", between):
+            break
+        whole_source = after.startswith("In ") or (_is_last_journal(after) and not re.match(r"[Vv]ol|pp", after))
+        if mark[0] in ".?!" and whole_source and not _ABBREVIATION.search(before[-12:]):
+            return (
+                (before, mark, after)
+                if _lower_case_words(between) > 1 or max(len(part.split()) for part in between.split(".")) > 5
+                else first
+            )
+    return first
+
+
+def _is_last_journal(text: str) -> bool:
+    """Whether `text` is a journal's name and its numbers, and no more."""
+    match = _JOURNAL_THEN_NUMBER.match(text)
+    return (
+        match is not None
+        and _is_journal(text)
+        and not re.search(r"\b(?!pages)[^\W\d]{5,}[ .,]+[^\W\d]{4}", text[match.end() :])
+    )
+
+
+def _quoted(text: str) -> Title | None:
+    if not (closers := _QUOTES.get(text[:1])):
+        return None
+    close = re.search(
+        rf"(?<=[,.]) ?[{closers}]+(?![a-z\d])|(?<=[?!])[{closers}]+(?! [a-hj-z])| ?[{closers}]+(?= ?[,.;(–—-]|$| [Ii]n\b| by\b| [A-Z][a-z]*\.? [A-Z\d(])",
+        text[1:],
+    )
+    if not close:
+        return None
+    return Title(text[1 : close.start() + 1].strip(" ,.`'"), text[close.end() + 1 :].lstrip(" ,.;–—-"), True)
+
+
+def _lower_case_words(text: str) -> int:
+    return sum(word.islower() and word not in _SMALL_WORDS for word in re.findall(r"[^\W\d][\w'’-]*", text))
+
+
+def _is_only_a_source(text: str) -> bool:
+    """A physics-style reference goes from its authors straight to "Phys. Rev. B 54, 11169 (1996)"."""
+    name = re.split(r"\d", text, maxsplit=1)[0].rstrip(" .,(")
+    numbers = text[len(name) :]
+    sentences = re.search(r"\w{9}[.?] |\w{3} \w{4,}[.?] |[,:(]|[\u3040-\ud7af]", name)
+    return (
+        not (sentences or _lower_case_words(name) or re.search(r"[^\W\d]{5}", numbers))
+        and len(name.split()) <= 6
+        and len(re.findall(r"\d+", numbers)) >= 2
+    )
+
+
+def _ends_title(before: str, mark: str, after: str, commas: bool) -> bool:
+    if mark == " ":
+        unmarked = _JOURNAL_OPENER.match(after) and re.search(r"\b[a-z]+$", before[-30:]) and _is_abbreviated(after)
+        return bool(
+            unmarked or _ASIDE.match(after) or re.match(r"// |\d{4} (?:In [A-Z]|[A-Z]\D+\d+\W+\d+\W*\d*$)", after)
+        )
+    if not after:
+        return commas or not re.search(r"\d$", before) or len(re.findall(r"\d+", before[-25:])) < 2
+    if _SOURCE_CUE.match(after) or (mark == "," and _JOURNAL_OPENER.match(after)):
+        return True
+    if mark[0] in ",;":
+        if _is_abbreviated(after):
+            return commas or bool(re.match(r"[^\d.]+\d|\w+\. \w+\.", after))
+        return commas and not re.search(r"[a-z]{3}\. [A-Z]", after) and _is_source(after, strict=True)
+    if mark[0] in "?!":
+        return mark.endswith(".") or _is_source(after, strict=True)
+    if _ABBREVIATION.search(before[-12:]):
+        return _is_source(after, strict=True) and not before.endswith(("vs", " v", "St", "Dr", "Mr", "Mrs", "Mt"))
+    return not _PART.match(after) and _is_source(after, strict=False)
+
+
+def _is_journal(text: str) -> bool:
+    """Whether `text` is one name, perhaps abbreviated, and then a number."""
+    match = _JOURNAL_THEN_NUMBER.match(text)
+    if not match or re.search(r"\w{7}\. [A-Z]\w+ [a-z]|[a-z] [A-Za-z]+ [a-z]+\. [A-Z]", match[0]):
+        return False
+    return _lower_case_words(match[0]) < (3 if text[:1].isupper() else 1) and len(re.findall(r"\d+", text)) > 1
+
+
+def _is_abbreviated(text: str) -> bool:
+    """Whether `text` is a journal whose full stops, if any, end abbreviations and not a sentence."""
+    return _is_journal(text) and not re.match(r"[^\d.]*\w{6}\. [A-Z]\w+[^.\w]", text)
+
+
+def _is_source(text: str, strict: bool) -> bool:
+    """Whether `text` starts with a journal, a publisher or the like, and not with more of a title."""
+    segment = _SEGMENT.match(text)
+    name, rest = (segment[0], text[segment.end() :]) if segment else ("", text)
+    another_sentence = re.match(r"[.?!] +[^\W\d]", rest) and len(name.split()) > 1
+    abbreviated = len(name) < 20 and not _lower_case_words(name)
+    if not strict:
+        more_title = another_sentence and _lower_case_words(name) > 0 and _JOURNAL_THEN_NUMBER.match(rest[1:].lstrip())
+        return not more_title and not (name[:1].islower() and name.split()[0].islower() and another_sentence)
+    if not name[:1].isupper() and not re.match(r"[a-z]+[A-Z]|npj", name):
+        return False
+    if another_sentence and not abbreviated:
+        return len(rest) < 40 and not re.search(r"\d+\D+\d", rest) and not _lower_case_words(name)
+    if _JOURNAL_THEN_NUMBER.match(text):
+        return _lower_case_words(name) < 5
+    return not _lower_case_words(name) and not re.match(r",? (?:and )?[a-z]{4}", rest)

@@ -1,0 +1,62 @@
+"""RIS, as reference managers and publishers export it."""
+
+import re
+from typing import Any
+
+import rispy
+
+from refcheck.errors import ReadError
+from refcheck.model import Bibliography, Kind, Reference
+from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
+from refcheck.readers.limits import MAX_ENTRIES
+from refcheck.text.csl import as_text, as_texts
+from refcheck.text.names import split_name
+
+_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t\xa0]+-(?:[ \t\xa0]+|$)", re.M)
+_START = re.compile(r"^(?=TY  - )", re.M)
+_KINDS: dict[str, Kind] = {
+    "JOUR": "article", "EJOUR": "article", "CONF": "proceedings", "CPAPER": "proceedings", "CHAP": "chapter",
+    "BOOK": "book", "EDBOOK": "book", "EBOOK": "book", "THES": "thesis", "RPRT": "report", "ELEC": "web",
+    "BLOG": "web", "WEB": "web", "NEWS": "web", "COMP": "software", "DATA": "dataset",
+}  # fmt: skip
+
+
+def parse_ris(text: str, file: str) -> Bibliography:
+    before, *blocks = _START.split(_TAG.sub(r"\1  - ", text))
+    if len(blocks) > MAX_ENTRIES:
+        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+    references, problems = [], []
+    line = before.count("\n") + 1
+    for number, block in enumerate(blocks, 1):
+        try:
+            # One record at a time, so that each has a line and a missing "ER" loses nothing.
+            record, _, rest = block.partition("\nER  -")
+            [entry] = rispy.loads(record + "\nER  - \n")
+            references.append(_reference(entry, str(number), file, line))
+            if _TAG.search(rest):
+                raise UnreadableEntryError("the record after it does not start with 'TY  -'")
+        except (UnreadableEntryError, ValueError, KeyError, rispy.parser.ParseError) as error:
+            problems.append(unreadable(file, line, str(number), str(error)))
+        line += block.count("\n")
+    return Bibliography(tuple(references), tuple(problems))
+
+
+def _reference(entry: dict[str, Any], key: str, file: str, line: int) -> Reference:
+    def first(*names: str) -> str:
+        return next(filter(None, (as_text(entry.get(name)) for name in names)), "")
+
+    return make_reference(
+        key=first("id") or key,
+        file=file,
+        line=line,
+        kind=_KINDS.get(first("type_of_reference"), "other"),
+        title=first("title", "primary_title"),
+        authors=tuple(map(split_name, as_texts(entry.get("authors") or entry.get("first_authors")))),
+        year=first("year", "publication_year", "date"),
+        venue=first("alternate_title3", "journal_name", "secondary_title", "alternate_title2", "alternate_title1"),
+        volume=first("volume"),
+        issue=first("number"),
+        pages="-".join(filter(None, (first("start_page"), first("end_page")))),
+        doi=first("doi"),
+        url=first("urls", "url"),
+    )
