@@ -62,6 +62,7 @@ class Reference(Work):
     file: str = ""
     line: int = 0
     series: str = ""
+    aliases: tuple[str, ...] = ()  # other keys that cite it
     raw: str = ""  # the whole string, if the reference was a formatted one
     doubtful: bool = False  # the reader may have cut `raw` in the wrong places
     field_lines: Mapping[Field, int] = field(default_factory=dict, compare=False)
@@ -112,8 +113,13 @@ class Bibliography(Sequence[Reference]):
     def __len__(self) -> int:
         return len(self.references)
 
-    def __add__(self, other: "Bibliography") -> "Bibliography":
-        return Bibliography(self.references + other.references, self.problems + other.problems)
+    def __iter__(self) -> Iterator[Reference]:
+        return iter(self.references)
+
+    @classmethod
+    def join(cls, parts: Sequence["Bibliography"]) -> "Bibliography":
+        references = tuple(reference for part in parts for reference in part.references)
+        return cls(references, tuple(problem for part in parts for problem in part.problems))
 
 
 class FieldResult(NamedTuple):
@@ -171,6 +177,9 @@ class Result:
         """Whether this result closes the gate."""
         return self.accepted is None and (self.verdict in fail_on or (self.retracted and "retracted" in fail_on))
 
+    def _repr_html_(self) -> str:
+        return Report((self,))._repr_html_()
+
 
 @dataclass(frozen=True, slots=True)
 class Report(Sequence[Result]):
@@ -213,3 +222,14 @@ class Report(Sequence[Result]):
         if any(r.fails(self.fail_on) for r in self.results) or any(map(self.problem_fails, self.problems)):
             return 1
         return 0 if self.complete or self.allow_incomplete else 3
+
+    def render(self, format: str = "text") -> str:
+        """The report as the command writes it with `--format`."""
+        from refcheck.report import render
+
+        return render(self, format)
+
+    def _repr_html_(self) -> str:
+        from refcheck.report.html import fragment
+
+        return fragment(self)

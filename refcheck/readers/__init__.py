@@ -22,7 +22,7 @@ def read(path: str | PathLike[str]) -> Bibliography:
     """The references in a file, or in a directory's .bib files. Uses no network."""
     path = Path(path)
     if path.is_dir():
-        return sum(map(read, bib_files(path)), Bibliography())
+        return Bibliography.join(list(map(read, bib_files(path))))
     return parse_bytes(read_bytes(path), str(path))
 
 

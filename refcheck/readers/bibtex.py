@@ -138,6 +138,7 @@ def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Referen
         year=text(given["year"]),
         venue=venue,
         series=text("series"),
+        aliases=tuple(values.get("ids", "").replace(",", " ").split()),
         volume=text("volume"),
         issue=text(given["issue"]),
         pages=text(given["pages"]),

@@ -13,6 +13,13 @@ STOP_WORDS = frozenset(
      "the", "to", "via", "with", "de", "del", "der", "des", "di", "die", "du", "et", "fur", "la", "le", "les", "und"}
 )  # fmt: skip
 
+_ENGLISH = frozenset({"and", "by", "for", "from", "of", "on", "the", "to", "with"})
+_NOT_ENGLISH = frozenset(
+    "auf con da das dans de del della der des di die do dos du een ein eine el em en et fur het im la las le les los "
+    "mit para per por pour sobre sur uber um uma una und une van von zum zur acta anales annales cadernos cahiers "
+    "ciencia estudios jurnal revista revue rivista tijdschrift zeitschrift".split()
+)
+
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _TAG = re.compile(
@@ -79,6 +86,20 @@ def content_words(text: str) -> list[str]:
 def query_words(text: str) -> list[str]:
     """Lower-case words in their own script, free of anything that a service could read as query syntax."""
     return _WORD.findall(text.lower().replace("’", "'"))
+
+
+def search_words(title: str) -> list[str]:
+    """The words of a title to search by. Those that an index may hold in another form go, if enough remain."""
+    every = query_words(title)
+    content = [word for word in every if word not in STOP_WORDS] or every
+    plain = [word for word in content if word.isascii() and word.isalpha() and len(word) > 2]
+    return plain if len(plain) >= 4 else content
+
+
+def is_english(text: str) -> bool:
+    """A guess from the small words. Text that has none counts as English."""
+    every = set(words(text))
+    return is_latin(text) and len(every & _ENGLISH) >= len(every & _NOT_ENGLISH)
 
 
 def is_latin(text: str) -> bool:

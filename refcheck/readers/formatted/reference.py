@@ -70,7 +70,7 @@ def _fields(text: str) -> dict[str, Any]:
         after = title.rest.removeprefix("by ").lstrip(":( ")
         byline = find_byline(after)
         rest = after[byline.end :].lstrip(" ,.:;)–—-")
-        sure = False  # no style puts the title first, so whatever follows it is loosely arranged
+        sure = title.sure
     else:
         byline = find_byline(text)
         title = _title_after(byline, text)

@@ -1,0 +1,51 @@
+"""`check`, as programs call it."""
+
+import time
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
+
+from refcheck.checking import find_lock, run_check
+from refcheck.errors import RefcheckError
+from refcheck.model import Bibliography, Reference, Report
+from refcheck.selection import select
+from refcheck.settings import load_settings
+
+AnyPath = str | PathLike[str]
+
+
+def check(
+    source: AnyPath | Reference | Iterable[AnyPath | Reference],
+    *,
+    library: AnyPath | Iterable[AnyPath] | None = None,
+    closed_world: bool | None = None,
+    cited_in: AnyPath | Iterable[AnyPath] | None = None,
+    offline: bool | None = None,
+    refresh: bool | None = None,
+    similarity: bool | None = None,
+    fail_on: str | Iterable[str] | None = None,
+    allow_incomplete: bool | None = None,
+    timeout: float | None = None,
+    mailto: str | None = None,
+    openalex_key: str | None = None,
+    cache_dir: AnyPath | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Check a file, a directory, references from `read` or `parse`, or several of them.
+
+    The options mirror the command's flags; one that is None comes from the environment or the settings file.
+    `progress` is called with the number of references done and their total. Bad input raises RefcheckError.
+    A service that fails raises nothing: its references are unverified, and `report.complete` is false.
+    """
+    options = {name: value for name, value in locals().items() if name not in ("source", "progress")}
+    started = time.monotonic()
+    items = [source] if isinstance(source, str | PathLike | Reference) else list(source)
+    if any(isinstance(item, str) and ("\n" in item or len(item) > 1000) for item in items):
+        raise RefcheckError("check takes paths or references; for text, call check(parse(text))")
+    paths = [Path(item) for item in items if not isinstance(item, Reference)]
+    references = tuple(item for item in items if isinstance(item, Reference))
+    given = source if isinstance(source, Bibliography) else Bibliography(references)
+    near = paths[0] if paths else Path(references[0].file) if references else None
+    settings = load_settings(options, near)
+    bibliography = select(paths, settings.cited_in, given if references or not paths else None)
+    return run_check(bibliography, settings, find_lock(near), progress, started).report

@@ -1,0 +1,105 @@
+"""One check from start to end: references and settings in, a report out."""
+
+import os
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+from typing import NamedTuple
+
+from refcheck.evidence import SOURCE_NAMES, Answer, Failure, Question
+from refcheck.judge.dossier import Dossier
+from refcheck.judge.titles import Likeness
+from refcheck.model import Bibliography, Reference, Report, Result
+from refcheck.resolve.cache import Cache
+from refcheck.resolve.lock import FILE_NAME, Lock, read_lock
+from refcheck.resolve.rounds import Rounds
+from refcheck.resolve.store import Store
+from refcheck.settings import Settings, project_folders
+
+Progress = Callable[[int, int], None]
+
+
+class Checked(NamedTuple):
+    report: Report
+    evidence: Sequence[Mapping[Question, Answer]]  # for each result
+
+
+def find_lock(near: Path | None) -> Lock:
+    """The nearest lock. If there is none, an empty one at the top of the repository, or in the working folder."""
+    folders = list(project_folders(near))
+    folder = next((folder for folder in folders if (folder / FILE_NAME).is_file()), None)
+    folder = folder or next((folder for folder in folders if (folder / ".git").exists()), Path.cwd())
+    return read_lock(Path(os.path.relpath(folder / FILE_NAME)))
+
+
+def run_check(
+    bibliography: Bibliography,
+    settings: Settings,
+    lock: Lock,
+    progress: Progress | None = None,
+    started: float | None = None,
+) -> Checked:
+    """`started` is the moment, by time.monotonic, from which the timeout counts."""
+    started, today = started or time.monotonic(), date.today()
+    if settings.similarity:
+        from refcheck.similarity import load_model, with_similarity
+
+        load_model()  # if it is missing, say so before any request
+    with closing(Cache(settings.cache_dir)) as cache:
+        rounds = Rounds(
+            Store(cache, lock.answers, settings.offline, settings.refresh), settings, _opener(settings, today)
+        )
+        resolved = rounds.resolve(
+            bibliography.references,
+            is_vouched=lambda reference: lock.acceptance_of(reference) is not None,
+            progress=progress or (lambda done, total: None),
+            started=started,
+        )
+    results = [_with_acceptance(result, lock) for result, _ in resolved]
+    if settings.similarity:
+        results = with_similarity(results)
+    old_lock = None if settings.refresh or settings.closed_world else lock.warning(today)
+    warnings = tuple(filter(None, (cache.warning, old_lock, *_worded(list(rounds.failures.values())))))
+    report = Report(tuple(results), bibliography.problems, warnings, settings.fail_on, settings.allow_incomplete)
+    return Checked(report, [answers for _, answers in resolved])
+
+
+def _opener(settings: Settings, today: date) -> Callable[[Reference], Dossier]:
+    """Every dossier starts with what the libraries hold."""
+    libraries = []
+    if settings.library:
+        from refcheck.library.files import open_library
+
+        libraries = list(map(open_library, settings.library))
+
+    def open_dossier(reference: Reference) -> Dossier:
+        dossier = Dossier(reference, today, settings.closed_world)
+        dossier.add_trusted(record for library in libraries for record in library.exact(reference))
+        if libraries and not any(c.title.likeness == Likeness.SAME and c.authors_agree for c in dossier.versions):
+            dossier.add_trusted(record for library in libraries for record in library.loose(reference))
+        return dossier
+
+    return open_dossier
+
+
+def _with_acceptance(result: Result, lock: Lock) -> Result:
+    acceptance = lock.acceptance_of(result.reference)
+    if not acceptance:
+        return result
+    if result.retracted and not acceptance.retracted:
+        return replace(result, notes=(*result.notes, "it was accepted before its retraction was known"))
+    return replace(result, accepted=acceptance.reason)
+
+
+def _worded(failures: list[Failure]) -> list[str]:
+    """One warning for each cause."""
+    sources: dict[tuple[str, str], list[str]] = {}
+    for failure in sorted(failures):
+        sources.setdefault((failure.cause, failure.remedy), []).append(SOURCE_NAMES[failure.source])
+    return [
+        f"{', '.join(names)}{': each' if len(names) > 1 else ''} {cause}; {remedy}"
+        for (cause, remedy), names in sources.items()
+    ]

@@ -1,0 +1,81 @@
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from refcheck.checking import find_lock
+from refcheck.cli.shared import PATH, checked, cited_in_option, flag, settings_from, show_text, source_options
+from refcheck.errors import RefcheckError
+from refcheck.readers import parse_bytes
+from refcheck.readers.files import read_stream
+from refcheck.report import FORMATS, render
+from refcheck.report.text import styled
+from refcheck.report.wording import summary_line
+from refcheck.selection import select
+from refcheck.settings import MAY_FAIL
+from refcheck.writing import write_atomically
+
+_BY_SUFFIX = {".json": "json", ".sarif": "sarif", ".md": "markdown", ".html": "html"}
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=PATH, metavar="FILE...")
+@click.option("-f", "--format", type=click.Choice(FORMATS), help="Default: text, or what the name of -o suggests.")
+@click.option("-o", "--output", type=PATH, help="Write the report to this file.")
+@click.option("--summary", type=PATH, help="Also append a Markdown summary to this file.")
+@click.option("-v", "--verbose", is_flag=True, help="Show every reference, not only the problems.")
+@cited_in_option
+@click.option("--fail-on", multiple=True, metavar="LIST", help=f"What gives exit 1, of: {', '.join(MAY_FAIL)}.")
+@flag("--allow-incomplete", "Exit 0, not 3, when a source failed.")
+@flag("--similarity", "Add the cosine between cited and authentic metadata.")
+@source_options
+def check(
+    files: tuple[Path, ...],
+    format: str | None,
+    output: Path | None,
+    summary: Path | None,
+    verbose: bool,
+    **options: Any,
+) -> None:
+    """Check the references in files, in a directory's .bib files, or on standard input (-).
+
+    Reads BibTeX, JSON, RIS, formatted lists, .bbl, .docx and PDF. For a .tex file, checks what it cites.
+
+    Exit codes: 0 passed; 1 a partial, fabricated, retracted or unreadable entry; 2 bad usage or an unreadable
+    file; 3 nothing found wrong, but a source that was needed failed.
+    """
+    started = time.monotonic()
+    paths = [file for file in files if str(file) != "-"]
+    settings = settings_from(options, paths)
+    if not (files or settings.cited_in):
+        raise click.UsageError("name a file, a directory, or - for standard input")
+    piped = parse_bytes(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>") if len(paths) < len(files) else None
+    bibliography = select(paths, settings.cited_in, piped)
+    lock = find_lock(paths[0] if paths else None)
+    inputs = {*paths, *settings.library, *settings.cited_in, lock.path, *map(Path, {r.file for r in bibliography})}
+    for target in filter(None, (output, summary)):
+        _refuse_to_lose(target, inputs)
+    report = checked(bibliography, settings, lock, started).report
+    format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
+    if output and str(output) != "-":
+        text = click.unstyle(styled(report, verbose)) if format == "text" else render(report, format)
+        write_atomically(output, text.encode())
+        click.echo(summary_line(report), err=True)
+    elif format == "text":
+        show_text(report, verbose)
+    else:
+        click.echo(render(report, format).encode(), nl=False)
+    if summary:
+        with summary.open("a", encoding="utf-8") as stream:
+            stream.write(render(report, "markdown"))
+    sys.exit(report.exit_code)
+
+
+def _refuse_to_lose(target: Path, inputs: set[Path]) -> None:
+    """Before the check, which may be long."""
+    if target.resolve() in map(Path.resolve, inputs):
+        raise RefcheckError(f"{target} is an input; write the report to another file")
+    if target.is_dir() or not target.parent.is_dir():
+        raise RefcheckError(f"cannot write {target}: {'it is a folder' if target.is_dir() else 'no such folder'}")

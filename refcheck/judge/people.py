@@ -1,0 +1,102 @@
+"""Whether two names are one person's."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+from rapidfuzz.distance import OSA, Indel
+
+from refcheck.model import Name
+from refcheck.text.names import PARTICLES
+from refcheck.text.words import words
+
+_RUN_OF_INITIALS = re.compile(r"\b[A-Z](?:[a-z]{0,3}[A-Z]){1,3}\b")
+_UMLAUT = re.compile(r"(?<=[aou])e")
+
+
+class _Parts(NamedTuple):
+    family: tuple[str, ...]  # without particles
+    given: tuple[str, ...]  # an initial is a word of one letter
+    joined_family: str
+
+
+@lru_cache(maxsize=1 << 15)
+def _parts(name: Name) -> _Parts:
+    family = words(name.family)
+    given = name.given
+    if not (given.isupper() and name.family.isupper() and len(given) > 2 and re.search("[AEIOU]", given[1:])):
+        given = _RUN_OF_INITIALS.sub(lambda run: " ".join(re.findall("[A-Z]", run[0])), given)
+    return _Parts(tuple(word for word in family if word not in PARTICLES) or family, words(given), "".join(family))
+
+
+def family_key(name: Name) -> str:
+    return "".join(_parts(name).family[-1:])
+
+
+def same_person(cited: Name, found: Name) -> bool:
+    if cited == found:
+        return True
+    a, b = _parts(cited), _parts(found)
+    if _families_agree(a, b):
+        # Sources cut compound names in different places.
+        spilled_a = tuple(word for word in a.family if word not in b.family and word in b.given)
+        spilled_b = tuple(word for word in b.family if word not in a.family and word in a.given)
+        if _given_agree(a.given + spilled_a, b.given + spilled_b):
+            return True
+    return _agree_in_another_order(a, b) or _agree_in_another_order(b, a)
+
+
+def same_family(cited: Name, found: Name) -> bool:
+    return _families_agree(_parts(cited), _parts(found))
+
+
+def _families_agree(a: _Parts, b: _Parts) -> bool:
+    x, y = a.joined_family, b.joined_family
+    if x == y or any(len(word) > 1 and word in b.family for word in a.family):
+        return True
+    if x[:1] != y[:1] and x[-3:] != y[-3:]:
+        return False
+    # One letter in a long name is lost by registries, and changed by transliteration, as often as by authors.
+    return _UMLAUT.sub("", x) == _UMLAUT.sub("", y) or (max(len(x), len(y)) >= 6 and OSA.distance(x, y) <= 1)
+
+
+def _agree_in_another_order(a: _Parts, b: _Parts) -> bool:
+    """Family name first, a middle name taken for the family name, or a whole name in one field."""
+    if not a.given and len(a.family) == 1:
+        return a.joined_family in ("".join(b.given) + b.joined_family, b.joined_family + "".join(b.given), *b.given)
+    if "".join(a.given) + a.joined_family == "".join(b.given) + b.joined_family:
+        return True
+    whole = b.given + b.family
+    if len(a.joined_family) < 2 or not (a.joined_family == "".join(b.given) or set(a.family) <= set(whole)):
+        return False
+    rest = b.family if a.joined_family == "".join(b.given) else tuple(w for w in whole if w not in a.family)
+    return bool(rest) and _given_agree(a.given, rest)
+
+
+def _given_agree(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+    if not (a and b) or a[0] == b[0]:
+        return True
+    x, y = "".join(a), "".join(b)
+    if x.startswith(y) or y.startswith(x):
+        return True
+    # Some go by a middle name.
+    pairs = [(a[0], name) for name in b] + [(name, b[0]) for name in a[1:]]
+    return any(_one_name(p, q) for p, q in pairs) or _is_nickname(a[0], b[0]) or _is_nickname(b[0], a[0])
+
+
+def _one_name(a: str, b: str) -> bool:
+    short, long = (a, b) if len(a) <= len(b) else (b, a)
+    stem = re.sub(r"(?<=\w{3})(?:y|ie)$", "", short)
+    return long.startswith((stem, re.sub(r"(\w)\1$", r"\1", stem))) or Indel.normalized_similarity(a, b) >= 0.76
+
+
+def _is_nickname(short: str, full: str) -> bool:
+    known = _nicknames().nicknames_of(full) | _nicknames().canonicals_of(full)
+    return short in known or (len(short) == 1 and any(name[0] == short for name in known))
+
+
+@cache
+def _nicknames() -> Any:
+    from nicknames import NickNamer
+
+    return NickNamer()

@@ -1,0 +1,132 @@
+"""Comparing titles."""
+
+import re
+from enum import IntEnum
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excused
+from refcheck.model import Record
+from refcheck.text.words import content_words, is_english, is_latin, squash, words
+
+_SUBTITLE = re.compile(r"[:?!]|\.(?= )|[(\[—]| [–-]+ |--")
+_LOST_CHARACTER = re.compile(r"\ufffd|\?(?=\w)")
+# British and American spelling, and umlauts written out.
+_SPELLINGS = re.compile(r"(?<=[iy])s(?=e|ation|ing|abl)|(?<=o)u(?=r)|(?<=l)l(?=e[dr]|ing)|[ao](?=e)|(?<=[aou])e")
+_NUMERALS = {
+    word: str(number)
+    for names in ("i ii iii iv v vi vii viii ix x", "one two three four five six seven eight nine ten")
+    for number, word in enumerate(names.split(), 1)
+}
+_SYMBOL_NAMES = frozenset(
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega ell star "
+    "ast sun odot solar sim approx simeq lesssim gtrsim lt gt le ge leq geq pm times sqrt infty prime deg tm part".split()
+)
+_WHOLE_TITLES = ("dblp", "arxiv", "datacite", "library")
+
+
+class Likeness(IntEnum):
+    OTHER = 0
+    LOOSE = 1  # half of the words
+    NEAR = 2  # a word or two changed
+    PART = 3  # one lacks the other's subtitle
+    SAME = 4
+
+
+class TitleMatch(NamedTuple):
+    likeness: Likeness
+    share: float
+    title: str  # the closest of the record's titles
+
+
+def match_title(cited: str, record: Record) -> TitleMatch:
+    match = _match(cited, record.title)
+    if match.likeness < Likeness.SAME and record.other_titles:
+        return max(match, *(_match(cited, title) for title in record.other_titles))
+    return match
+
+
+def _match(cited: str, found: str) -> TitleMatch:
+    if not (squash(cited) and squash(found)):
+        return TitleMatch(Likeness.OTHER, 0, found)
+    if squash(cited) == squash(found):
+        return TitleMatch(Likeness.SAME, 1, found)
+    share = Indel.normalized_similarity(words(cited), words(found))
+    letters = Indel.normalized_similarity(squash(cited), squash(found))
+    if letters > 0.6 and _differ_only_in_form(cited, found):
+        return TitleMatch(Likeness.SAME, 1, found)
+    if _lacks_subtitle(cited, found) or _lacks_subtitle(found, cited):
+        return TitleMatch(Likeness.PART, share, found)
+    if share >= 0.74 or letters >= 0.86:
+        return TitleMatch(Likeness.NEAR, max(share, letters), found)
+    loose = share >= 0.5 or squash(cited) in squash(found)
+    return TitleMatch(Likeness.LOOSE if loose else Likeness.OTHER, share, found)
+
+
+def _differ_only_in_form(cited: str, found: str) -> bool:
+    symbols = [_SYMBOL_NAMES.intersection(words(title)) for title in (cited, found)]
+    one_spells_out_more = symbols[0] <= symbols[1] or symbols[1] <= symbols[0]
+    if one_spells_out_more and _plain(cited) == _plain(found):
+        return True
+    for damaged, whole in ((found, cited), (cited, found)):
+        if Indel.distance(squash(damaged), squash(whole)) <= 1.5 * len(_LOST_CHARACTER.findall(damaged)):
+            return True
+    return False
+
+
+def _plain(title: str) -> str:
+    kept = [_NUMERALS.get(word, word) for word in words(title) if word not in _SYMBOL_NAMES]
+    opening_article = kept[:1] in (["a"], ["an"], ["the"])
+    text = "".join(kept[opening_article:])
+    return re.sub(r"(?<=[bt])re", "er", _SPELLINGS.sub(lambda match: "z" * (match[0] == "s"), text))
+
+
+def _lacks_subtitle(short: str, long: str) -> bool:
+    if len(squash(short)) >= len(squash(long)) or not {*words(short)[:2]} & {*words(long)[:2]}:
+        return False
+    return any(_plain(long[: cut.start()]) == _plain(short) for cut in _SUBTITLE.finditer(long, 2, 400))
+
+
+def is_distinctive(title: str) -> bool:
+    """Whether two works are unlikely to share this title by chance."""
+    return len(content_words(title)) >= 4
+
+
+def judge_title(cited: str, match: TitleMatch, record: Record) -> Finding:
+    found = match.title
+    if not found:
+        return SILENT
+    if match.likeness == Likeness.SAME or (match.likeness == Likeness.PART and len(cited) < len(found)):
+        return CORRECT
+    if match.likeness == Likeness.PART and (record.source not in _WHOLE_TITLES or cited.endswith((")", "]"))):
+        return Finding("correct", "the record has no subtitle")
+    if record.kind in ("software", "dataset"):
+        return excused("software and data sets are cited under many titles")
+    if is_latin(cited) != is_latin(found) or (match.share < 0.5 and is_english(cited) != is_english(found)):
+        return excused("the record's title is in another language")
+    if match.likeness == Likeness.OTHER:
+        return CONTRADICTED
+    return Finding("partial", _changes(cited, found))
+
+
+def _changes(cited: str, found: str) -> str | None:
+    extra = [word for word in words(cited) if word not in words(found)]
+    missing = [word for word in words(found) if word not in words(cited)]
+    if extra and missing:
+        return f"has '{' '.join(extra)}' where the record has '{' '.join(missing)}'"
+    if extra or missing:
+        return f"{'adds' if extra else 'lacks'} '{' '.join(extra or missing)}'"
+    return None
+
+
+def stands_in(title: str, raw: str) -> bool:
+    """Whether a formatted reference holds this title, whole, between two marks of punctuation."""
+    target = squash(title)
+    if len(content_words(title)) < 2 or target not in squash(raw):
+        return False
+    text, edges = "", {0}
+    for piece in re.split(r"[.,;:?!\"“”‘()\[\]]|\s[–—-]\s|(?<=\d{4}) | (?=[Ii]n [A-Z]|by [A-Z])", raw):
+        text += squash(piece)
+        edges.add(len(text))
+    return any(text.startswith(target, start) and start + len(target) in edges for start in edges)

@@ -1,0 +1,118 @@
+"""Comparing a cited venue with a record's."""
+
+from enum import IntEnum
+from functools import lru_cache
+
+from refcheck.judge.venue_names import VenueName, abbreviates, venue_name
+from refcheck.model import Record, Reference
+from refcheck.text.words import is_latin, squash, words
+
+_GENERIC = frozenset({"journal", "j", "international", "int", "transactions", "trans", "workshop", "workshops"})
+_JMLR_HELD_PROCEEDINGS_UNTIL = 2016
+
+
+class Relation(IntEnum):
+    DIFFERENT = 0
+    UNSURE = 1
+    SAME = 2
+
+
+def claim_of(reference: Reference) -> VenueName:
+    """Where the reference says that it appeared. An arXiv identifier with no venue says arXiv."""
+    return venue_name(reference.venue or ("arXiv" if reference.arxiv else ""))
+
+
+def relate_venue(reference: Reference, record: Record, same_place: bool) -> Relation:
+    """`same_place`: the volume and first page agree, so a name that is merely close is probably the same."""
+    cited = claim_of(reference)
+    if cited.sort == "preprint" or record.kind == "preprint":
+        on_arxiv = bool(record.arxiv) and record.kind == "preprint"
+        same = cited.sort == "preprint" and record.kind == "preprint" and (on_arxiv or not _names_arxiv(cited))
+        return Relation.SAME if same else Relation.UNSURE
+    found = [venue_name(name) for name in (record.venue, *record.other_venues) if name]
+    if cited.sort == "none" or not found:
+        return Relation.UNSURE
+    if cited.known and cited.known.id == "JMLR" and record.kind == "proceedings":
+        return Relation.UNSURE if (record.year or 0) <= _JMLR_HELD_PROCEEDINGS_UNTIL else Relation.DIFFERENT
+    if any(name.workshop for name in found) and cited.known and not cited.workshop:
+        return Relation.DIFFERENT
+    relations = [_relate(cited, name, same_place) for name in found]
+    if Relation.SAME in relations:
+        return Relation.SAME
+    # A series says nothing, and an acronym little, when the record also has the full name.
+    telling = [r for r, name in zip(relations, found, strict=True) if name.sort != "series" and not _is_cryptic(name)]
+    return max(telling or relations)
+
+
+def _names_arxiv(venue: VenueName) -> bool:
+    return "arxiv" in venue.text.lower() or "corr" in venue.words
+
+
+@lru_cache(maxsize=1 << 13)
+def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Relation:
+    if squash(cited.text) == squash(found.text):
+        return Relation.SAME
+    if cited.known and found.known:
+        same = cited.known == found.known and cited.workshop == found.workshop
+        return Relation.SAME if same else Relation.DIFFERENT
+    if _one_name(cited, found):
+        return Relation.SAME
+    if {cited.sort, found.sort} & {"series", "informal"} or is_latin(cited.text) != is_latin(found.text):
+        return Relation.UNSURE
+    if _is_cryptic(cited) or _is_cryptic(found):
+        return Relation.UNSURE
+    unshared = _unshared(cited, found), _unshared(found, cited)
+    if all(unshared):
+        # The long names of meetings are paraphrased; those of journals are not.
+        meetings = "meeting" in (cited.sort, found.sort) and not (cited.known or found.known)
+        close = min(unshared) <= 0.34 and (meetings or (same_place and max(unshared) <= 0.25))
+        return Relation.UNSURE if close else Relation.DIFFERENT
+    both_journals = "meeting" not in (cited.sort, found.sort)
+    return Relation.DIFFERENT if both_journals and not same_place and any(unshared) else Relation.UNSURE
+
+
+def _one_name(a: VenueName, b: VenueName) -> bool:
+    """Either may be abbreviated, be an acronym, or add a subtitle, a place or a date."""
+    pairs = (
+        [(a.words, b.words), (a.words, b.segments[0]), (a.segments[0], b.words)] if a.segments and b.segments else []
+    )
+    if "meeting" in (a.sort, b.sort) or " - " in a.text + b.text:
+        pairs += [(x, y) for x in a.segments for y in b.segments if len(x) > 1 or _has_acronym(a, x)]
+    if any(abbreviates(x, y) or abbreviates(y, x) for x, y in pairs):
+        return True
+    return _is_acronym(a, b) or _is_acronym(b, a)
+
+
+def _has_acronym(venue: VenueName, segment: tuple[str, ...]) -> bool:
+    return len(segment[0]) > 2 and segment[0].upper() in venue.text
+
+
+def _is_acronym(short: VenueName, full: VenueName) -> bool:
+    if len(short.words) != 1 or short.known or len(letters := short.words[0]) < 2:
+        return False
+    if letters in full.words and (full.sort == "meeting" or letters.upper() in full.text):
+        return True
+    every = [word for word in words(full.text) if word in full.words or word in ("conference", "symposium", "acm")]
+    return letters in ("".join(word[0] for word in name) for name in (full.words, every, *full.segments[:1]))
+
+
+def _is_cryptic(venue: VenueName) -> bool:
+    """An acronym or a macro that we do not know, which could stand for anything."""
+    if venue.known or not venue.words:
+        return not venue.words
+    tokens = venue.text.replace(".", " ").split()
+    if len(venue.words) == 1 and len(venue.words[0]) <= 8:
+        token = next((token for token in tokens if venue.words[0] in token.lower()), "")
+        return not token.istitle() or len(venue.words[0]) <= 4
+    return all(len(word) <= 2 or word.upper() in venue.text for word in venue.words) and len("".join(venue.words)) <= 12
+
+
+def _unshared(a: VenueName, b: VenueName) -> float:
+    """The share of `a`'s words that `b` lacks, going by their stems."""
+    own = [word for word in a.words if word not in _GENERIC] or a.words
+    return sum(not any(_alike(word, other) for other in b.words) for word in own) / len(own)
+
+
+def _alike(a: str, b: str) -> bool:
+    shortest = min(len(a), len(b))
+    return a == b if shortest == 1 else a[: min(shortest, 4)] == b[: min(shortest, 4)]

@@ -1,0 +1,108 @@
+"""For a terminal. The styles are ANSI codes, which the command strips where they are not wanted."""
+
+from collections.abc import Iterator
+
+from click import style, unstyle
+
+from refcheck.model import Field, FieldResult, Problem, Report, Result
+from refcheck.report import wording
+from refcheck.report.wording import inert
+
+_COLOURS = {"correct": "green", "partial": "yellow", "fabricated": "red", "unverified": "cyan", "retracted": "red"}
+_LONGEST_VALUE = 400
+
+
+def render(report: Report) -> str:
+    return unstyle(styled(report))
+
+
+def styled(report: Report, verbose: bool = False) -> str:
+    shown = [result for result in report if verbose or wording.needs_attention(result) or _is_published(result)]
+    # A hundred lines that each blame the same outage would bury the findings.
+    unchecked = [] if verbose else [result for result in shown if _is_merely_unchecked(result)]
+    if len(unchecked) > 3:
+        shown = [result for result in shown if not _is_merely_unchecked(result)]
+    blocks = [(p.file, p.line, _problem(p, report)) for p in report.problems]
+    blocks += [(r.reference.file, r.reference.line, "\n".join(_result(r, verbose))) for r in shown]
+    files = {file: order for order, file in enumerate(dict.fromkeys(file for file, _, _ in blocks))}
+    texts = [text for _, _, text in sorted(blocks, key=lambda block: (files[block[0]], block[1]))]
+    texts += _unchecked(unchecked) if len(unchecked) > 3 else []
+    summary = style(wording.summary_line(report), bold=True)
+    return "".join(text + ("\n\n" if "\n" in text or text is texts[-1] else "\n") for text in texts) + summary + "\n"
+
+
+def _is_published(result: Result) -> bool:
+    return any(note.startswith("published in") for note in result.notes)
+
+
+def _is_merely_unchecked(result: Result) -> bool:
+    return result.reason == "source_failed" and not result.retracted and result.accepted is None
+
+
+def _unchecked(results: list[Result]) -> Iterator[str]:
+    keys: dict[str, list[str]] = {}
+    for result in results:
+        keys.setdefault(result.reference.file, []).append(result.key)
+    for file, listed in keys.items():
+        label = _label("unverified")
+        yield f"{style(inert(file), bold=True)}: {label}: {len(listed)} not checked yet\n    {inert(', '.join(listed))}"
+
+
+def _label(word: str) -> str:
+    return style(word, fg=_COLOURS[word], bold=True)
+
+
+def _place(file: str, line: int) -> str:
+    return style(f"{inert(file)}:{line}", bold=True)
+
+
+def _problem(problem: Problem, report: Report) -> str:
+    level, colour = ("error", "red") if report.problem_fails(problem) else ("warning", "yellow")
+    return f"{_place(problem.file, problem.line)}: {style(level, fg=colour, bold=True)}: {inert(problem.message)}"
+
+
+def _result(result: Result, verbose: bool) -> Iterator[str]:
+    reference, record = result.reference, result.record
+    place, key = _place(reference.file, reference.line), inert(result.key)
+    if not (verbose or wording.needs_attention(result)):
+        yield from (f"{place}: note: {key}: {inert(note)}" for note in result.notes if note.startswith("published in"))
+        return
+    labels = [result.verdict] * (result.verdict != "correct" or not result.retracted) + ["retracted"] * result.retracted
+    accepted = f" (accepted: {inert(result.accepted)})" if result.accepted is not None else ""
+    yield f"{place}: {', '.join(map(_label, labels))}: {key}: {inert(wording.headline(result))}{accepted}"
+    if accepted and not verbose:
+        return
+    if "title" not in wording.wrong_fields(result) and (title := reference.title or reference.raw):
+        yield f"    “{inert(wording.shortened(title, _LONGEST_VALUE))}”"
+    for name, field in wording.wrong_fields(result).items():
+        yield from _field(name, field)
+    if record and (unchecked := [name for name, field in result.fields.items() if field.label == "unchecked"]):
+        yield _row("unchecked", ", ".join(unchecked))
+    yield from (_row("note", inert(note)) for note in wording.further_notes(result))
+    yield from (_row("nearest", inert(f"{wording.one_line(lead)} {wording.link_of(lead)}")) for lead in result.leads)
+    if record:
+        yield _row("record", wording.link_of(record) or inert(wording.source_name(record.source)))
+        yield _row("cited by", inert(wording.citations_line(result.citations)))
+    if result.similarity is not None:
+        yield _row("cosine", f"{result.similarity:.3f}")
+
+
+def _row(name: str, text: str) -> str:
+    return f"    {style(f'{name:<9}', dim=True)} {text}"
+
+
+def _field(name: Field, field: FieldResult) -> Iterator[str]:
+    cited, found = (inert(wording.shortened(value or "", _LONGEST_VALUE)) for value in (field.cited, field.found))
+    note = f": {inert(field.note)}" if field.note else ""
+    yield f"    {style(f'{name:<9}', bold=True)} {_label(field.label)}{note}"
+    yield _row("  cited", _highlighted(name, cited, found, "red"))
+    if found:
+        yield _row(
+            "  found", f"{_highlighted(name, found, cited, 'green')} ({inert(wording.source_name(field.source))})"
+        )
+
+
+def _highlighted(name: Field, value: str, other: str, colour: str) -> str:
+    return "".join(
+        style(text, fg=colour, bold=True) if wrong else text for text, wrong in wording.spans(name, value, other)
+    )

@@ -1,0 +1,99 @@
+"""Questions into batches, and batches onto threads: services side by side, each at its own pace."""
+
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from queue import Empty, SimpleQueue
+
+from refcheck.evidence import Answer, Failure, Question
+from refcheck.sources.routes import Outcomes, Route, Routes
+
+_LAST_ROUND = 99
+
+
+@dataclass
+class _Queue:
+    rounds: dict[Question, int] = field(default_factory=dict)
+    spare: dict[Question, int] = field(default_factory=dict)
+
+
+class Dispatcher:
+    def __init__(self, mailto: str, openalex_key: str) -> None:
+        self._routes = Routes(mailto, openalex_key)
+        self.conditions = self._routes.conditions
+        self._queues: dict[Route, _Queue] = {}
+        self._in_flight: dict[Question, int] = {}
+        self._busy: Counter[str] = Counter()
+        self._arrivals: SimpleQueue[Outcomes | Route | BaseException] = SimpleQueue()
+
+    def add(self, question: Question, round_number: int, spare: bool) -> None:
+        queue = self._queues.setdefault(self._routes.route_of(question), _Queue())
+        if question in self._in_flight or question in queue.rounds:
+            return
+        if spare:
+            queue.spare.setdefault(question, round_number)
+        else:
+            queue.spare.pop(question, None)
+            queue.rounds[question] = round_number
+
+    def send(self, first_round_only: bool = False) -> list[Question]:
+        """Start every batch that is due. Returns the spare questions that found no room."""
+        waiting = [number for queue in self._queues.values() for number in (queue.rounds | queue.spare).values()]
+        earliest = 0 if first_round_only else min((*waiting, *self._in_flight.values()), default=_LAST_ROUND)
+        dropped: list[Question] = []
+        # Full batches of records come before single searches, since each settles more.
+        for route, queue in sorted(self._queues.items(), key=lambda item: -item[0].size):
+            if not queue.rounds and queue.spare and (route.service.down or route.pacer.delay() > 1):
+                dropped += queue.spare
+                queue.spare.clear()
+            if self._is_free(route) and (batch := _due(route, queue, earliest)):
+                self._in_flight |= {q: queue.rounds.pop(q) if q in queue.rounds else queue.spare.pop(q) for q in batch}
+                self._busy[route.service.name] += 1
+                threading.Thread(target=self._work, args=(route, batch), daemon=True).start()
+        return dropped
+
+    def receive(self, wait: float) -> Outcomes:
+        """Whatever has arrived, waiting up to `wait` seconds for the first of it."""
+        outcomes: dict[Question, Answer | Failure] = {}
+        try:
+            while True:
+                arrival = self._arrivals.get(timeout=wait)
+                wait = 0
+                if isinstance(arrival, BaseException):
+                    raise arrival
+                if isinstance(arrival, Route):
+                    self._busy[arrival.service.name] -= 1
+                else:
+                    outcomes |= arrival
+        except Empty:
+            for question in outcomes:
+                del self._in_flight[question]
+            return outcomes
+
+    def stop(self) -> None:
+        self.conditions.over.set()
+
+    def _is_free(self, route: Route) -> bool:
+        """A batch is made up as late as possible, so that it is as full as possible."""
+        service = route.service
+        return bool(service.down) or (self._busy[service.name] < service.at_once and route.pacer.delay() < 0.03)
+
+    def _work(self, route: Route, batch: Sequence[Question]) -> None:
+        try:
+            for outcomes in route.ask(batch):
+                self._arrivals.put(outcomes)
+        except BaseException as bug:
+            self._arrivals.put(bug)
+        self._arrivals.put(route)
+
+
+def _due(route: Route, queue: _Queue, earliest: int) -> Sequence[Question]:
+    waiting = [*islice(queue.rounds, route.size), *islice(queue.spare, route.size)]
+    if route.service.down:
+        return [*queue.rounds, *queue.spare]
+    batch = route.batch(waiting)
+    full = len(batch) < len(queue.rounds) or len(queue.rounds) == route.size
+    nothing_more_is_coming = min((queue.rounds | queue.spare).values(), default=_LAST_ROUND) <= earliest
+    return batch if full or nothing_more_is_coming else ()

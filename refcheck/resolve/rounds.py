@@ -1,0 +1,161 @@
+"""Every reference climbs its ladder at once, so that their questions share requests."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from refcheck.evidence import Answer, Failure, Question
+from refcheck.judge.dossier import Dossier
+from refcheck.model import Reference, Result
+from refcheck.resolve.ladder import Ladder, Step
+from refcheck.resolve.store import Store
+from refcheck.settings import Settings
+
+if TYPE_CHECKING:
+    from refcheck.resolve.dispatch import Dispatcher
+
+# With a service down, the others stand in far more slowly. Unless a timeout is set, this bounds the run.
+TROUBLED_SECONDS_EACH, TROUBLED_AT_LEAST = 0.55, 55
+_POLL = 0.02
+
+
+class Resolved(NamedTuple):
+    result: Result
+    answers: dict[Question, Answer]
+
+
+@dataclass(eq=False)
+class _Case:
+    index: int
+    ladder: Ladder
+    steps: Iterator[Step]
+    vouched: bool
+    doubting_absence: bool = False
+    online: bool = False  # it has needed a request
+    step: Step | None = None
+    awaited: set[Question] = field(default_factory=set)
+
+
+class Rounds:
+    def __init__(self, store: Store, settings: Settings, open_dossier: Callable[[Reference], Dossier]) -> None:
+        self.failures: dict[str, Failure] = {}  # one for each source
+        self._store, self._settings, self._open_dossier = store, settings, open_dossier
+        self._dispatcher: Dispatcher | None = None
+        self._waiters: dict[Question, list[_Case]] = defaultdict(list)
+        self._ready: list[_Case] = []
+        self._resolved: dict[int, Resolved] = {}
+        self._out_of_time = False
+
+    def resolve(
+        self,
+        references: Sequence[Reference],
+        is_vouched: Callable[[Reference], bool],
+        progress: Callable[[int, int], None],
+        started: float,
+    ) -> list[Resolved]:
+        try:
+            # The first step of each, so that new entries are being fetched while the known ones are judged.
+            for index, reference in enumerate(references):
+                self._advance(self._open(index, reference, is_vouched(reference)), once=True)
+            while len(self._resolved) < len(references):
+                self._turn(started, len(references))
+                progress(len(self._resolved), len(references))
+        finally:
+            if self._dispatcher:
+                self._dispatcher.stop()
+                self._store.put(self._dispatcher.receive(0))
+        return [self._resolved[index] for index in range(len(references))]
+
+    def _turn(self, started: float, total: int) -> None:
+        if self._ready:
+            if self._dispatcher and not self._out_of_time:
+                self._release(self._dispatcher.send(first_round_only=True))
+            ready, self._ready = self._ready, []
+            for case in ready:
+                self._advance(case)
+        elif self._dispatcher:
+            self._release(self._dispatcher.send())
+            outcomes = self._dispatcher.receive(0 if self._ready else _POLL)
+            self._store.put(outcomes)
+            self._release(list(outcomes))
+            troubled_limit = max(TROUBLED_AT_LEAST, TROUBLED_SECONDS_EACH * total)
+            limit = self._settings.timeout or (troubled_limit if self._dispatcher.conditions.troubled else None)
+            if limit and time.monotonic() - started > limit:
+                self._out_of_time = True
+                self._release(list(self._waiters))
+
+    def _open(self, index: int, reference: Reference, vouched: bool, doubting_absence: bool = False) -> _Case:
+        ladder = Ladder(self._open_dossier(reference))
+        return _Case(index, ladder, ladder.steps(), vouched, doubting_absence)
+
+    def _release(self, questions: Sequence[Question]) -> None:
+        for question in questions:
+            for case in self._waiters.pop(question, ()):
+                case.awaited.discard(question)
+                if not case.awaited:
+                    self._ready.append(case)
+
+    def _advance(self, case: _Case, once: bool = False) -> None:
+        if case.step:
+            self._record(case, case.step, {})
+        for step in case.steps:
+            known = self._ask(case, step)
+            case.step = step if case.awaited else None
+            if case.awaited:
+                return
+            self._record(case, step, known)
+            if once:
+                self._ready.append(case)
+                return
+        self._finish(case)
+
+    def _ask(self, case: _Case, step: Step) -> dict[Question, Answer | Failure]:
+        """Queue what is not known, and return what is."""
+        known = {}
+        for question in (*step.needed, *step.wanted, *step.ahead, *step.spare):
+            spare = question in step.spare
+            if outcome := self._store.get(question, case.doubting_absence):
+                known[question] = outcome
+            elif not (self._store.offline or self._out_of_time or (spare and not case.online)):
+                case.online = True
+                self._network().add(question, step.round, spare)
+                if question not in step.ahead and question not in case.awaited:
+                    case.awaited.add(question)
+                    self._waiters[question].append(case)
+        return known
+
+    def _record(self, case: _Case, step: Step, known: dict[Question, Answer | Failure]) -> None:
+        """In the order of the step, whichever answer came first, so that every run judges alike."""
+        for question in (*step.needed, *step.wanted, *step.spare):
+            outcome = known.get(question) or self._store.get(question, case.doubting_absence)
+            outcome = outcome or self._store.stale(question) or self._unasked(question)
+            if isinstance(outcome, Answer):
+                case.ladder.dossier.add_answer(question, outcome)
+            elif question in step.needed:
+                case.ladder.dossier.failures[question] = outcome
+            failure = self._store.fresh.get(question, outcome)
+            optional = question in step.spare or (self._store.offline and question not in step.needed)
+            if isinstance(failure, Failure) and not (optional or case.vouched):
+                self.failures.setdefault(failure.source, failure)
+
+    def _unasked(self, question: Question) -> Failure:
+        if self._store.offline:
+            return Failure(question.source, "was not asked, because refcheck is offline", "run 'refcheck lock' online")
+        return Failure(question.source, "had not been heard when time ran out", "run again to go on from here")
+
+    def _finish(self, case: _Case) -> None:
+        dossier, result = case.ladder.dossier, case.ladder.result()
+        absence_matters = result.verdict != "correct" and not (result.certain or case.vouched or case.doubting_absence)
+        if absence_matters and any(self._store.is_doubtful(*evidence) for evidence in dossier.answers.items()):
+            self._ready.append(self._open(case.index, dossier.reference, vouched=False, doubting_absence=True))
+        else:
+            self._resolved[case.index] = Resolved(result, dossier.answers)
+
+    def _network(self) -> "Dispatcher":
+        if not self._dispatcher:
+            from refcheck.resolve.dispatch import Dispatcher  # the HTTP clients take longer to import than a warm run
+
+            self._dispatcher = Dispatcher(self._settings.mailto, self._settings.openalex_key)
+        return self._dispatcher

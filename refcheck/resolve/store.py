@@ -1,0 +1,62 @@
+"""The answers that need no request: this run's, the lock's and the cache's, and how long each is trusted."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from refcheck.evidence import Answer, Failure, Question, is_absence
+from refcheck.resolve.cache import Cache
+
+DAY = 86400
+ABSENCE_DAYS = 2  # when a verdict rests on it
+RECORD_DAYS = 14  # a record may be retracted at any time
+SEARCH_DAYS = 90
+
+
+@dataclass
+class Store:
+    cache: Cache
+    locked: Mapping[Question, Answer]
+    offline: bool
+    refresh: bool
+    fresh: dict[Question, Answer | Failure] = field(default_factory=dict)
+
+    def get(self, question: Question, doubting_absence: bool) -> Answer | Failure | None:
+        """None means that the service must be asked."""
+        if question in self.fresh:
+            outcome = self.fresh[question]
+            return self.stale(question) or outcome if isinstance(outcome, Failure) else outcome
+        if self.offline:
+            return self.stale(question)
+        if self.refresh:
+            return None
+        if (locked := self.locked.get(question)) and not (doubting_absence and is_absence(question, locked)):
+            return locked
+        answer = self.cache.get(question)
+        return answer if answer and _is_current(question, answer, doubting_absence) else None
+
+    def is_doubtful(self, question: Question, answer: Answer) -> bool:
+        """Whether an answer would be asked again if a verdict rested on its absences."""
+        if self.offline or question in self.fresh or not is_absence(question, answer):
+            return False
+        return answer is self.locked.get(question) or not _is_current(question, answer, doubting_absence=True)
+
+    def put(self, outcomes: Mapping[Question, Answer | Failure]) -> None:
+        self.fresh |= outcomes
+        self.cache.put({question: answer for question, answer in outcomes.items() if isinstance(answer, Answer)})
+
+    def stale(self, question: Question) -> Answer | None:
+        """Old evidence is better than none. But an old absence in the cache accuses nobody."""
+        if question in self.locked:
+            return self.locked[question]
+        answer = self.cache.get(question)
+        return answer if answer and (answer.records or self.offline or _is_current(question, answer, True)) else None
+
+
+def _is_current(question: Question, answer: Answer, doubting_absence: bool) -> bool:
+    days = SEARCH_DAYS
+    if doubting_absence and is_absence(question, answer):
+        days = ABSENCE_DAYS
+    elif question.kind in ("doi", "single") or any(record.source == "crossref" for record in answer.records):
+        days = RECORD_DAYS
+    return time.time() - answer.time < days * DAY

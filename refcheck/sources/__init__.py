@@ -1,0 +1,1 @@
+"""One module for each service. Each turns questions into answers, or raises ServiceError."""

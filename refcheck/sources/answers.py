@@ -1,0 +1,55 @@
+"""One list of hits, shared out among the questions of a batch."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from rapidfuzz.fuzz import ratio
+
+from refcheck.evidence import Answer, Question
+from refcheck.model import Record
+from refcheck.sources.service import garbled
+from refcheck.text.words import squash
+
+T = TypeVar("T")
+# A question that is left out is asked again in a smaller batch.
+Answers = dict[Question, Answer]
+
+_SAME, _RELATED = 90, 60
+
+
+def required(body: Any, kind: type[T], *path: str) -> T:
+    """The value at `path`. If it is missing, the reply is not an answer, and least of all an empty one."""
+    for key in path:
+        body = body.get(key) if isinstance(body, dict) else None
+    if not isinstance(body, kind):
+        raise garbled()
+    return body
+
+
+def by_doi(questions: Sequence[Question], records: Iterable[Record]) -> Answers:
+    held = {record.doi: record for record in records}
+    return {q: Answer((held[q.text],) if q.text in held else ()) for q in questions}
+
+
+def by_title(questions: Sequence[Question], records: Sequence[Record], crowded: bool) -> Answers:
+    """In a crowded batch, only a title that was found is answered."""
+    answers = {}
+    for question in questions:
+        same, related = nearest(question.text, records)
+        if same or not crowded or len(questions) == 1:
+            answers[question] = Answer((*same, *related), crowded)
+    return answers
+
+
+def nearest(title: str, records: Iterable[Record]) -> tuple[list[Record], list[Record]]:
+    """The records with nearly this title, and a few with a related one."""
+    cited = squash(title)
+
+    def likeness(record: Record) -> float:
+        found = squash(record.title)
+        one_opens_the_other = bool(found) and (cited.startswith(found) or found.startswith(cited))
+        return max(ratio(cited, found), (_SAME - 1) * one_opens_the_other)
+
+    ranked = sorted(((likeness(record), record) for record in records), key=lambda pair: -pair[0])
+    same = [record for score, record in ranked if score >= _SAME]
+    return same[:25], [record for score, record in ranked if _RELATED <= score < _SAME][:5]

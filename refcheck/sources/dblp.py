@@ -1,0 +1,117 @@
+"""DBLP's SPARQL endpoint. Each title has branches of its own, so that none crowds another out."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from refcheck.evidence import Answer, Question
+from refcheck.model import Record
+from refcheck.records.dblp import dblp_record
+from refcheck.sources.answers import Answers, nearest, required
+from refcheck.sources.http import json_of, send
+from refcheck.sources.service import Service, ServiceError
+from refcheck.text.csl import as_mapping, as_number, as_text
+from refcheck.text.words import search_words
+
+# Ranges rest on a sort order that is not documented. If this title goes missing, no absence can be trusted.
+CANARY = "Apprenticeship learning via inverse reinforcement learning"
+_PREFIX_CHARS = 40
+_LIMIT = 8
+_PROPERTIES = {
+    "type": "bibtexType",
+    "year": "yearOfPublication",
+    "event_year": "yearOfEvent",
+    "venue": "publishedIn",
+    "volume": "publishedInJournalVolume",
+    "series_volume": "publishedInSeriesVolume",
+    "series": "publishedInSeries",
+    "number": "publishedInJournalVolumeIssue",
+    "pages": "pagination",
+    "doi": "doi",
+    "page": "primaryDocumentPage",
+}
+
+
+def titles(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
+    asked = [*questions, Question("dblp", "title", CANARY.lower())]
+    response = send(
+        service.url + "/sparql",
+        timeout,
+        form={"query": _query(asked)},
+        headers={"Accept": "application/sparql-results+json"},
+    )
+    hits = _hits(required(json_of(response), list, "results", "bindings"))
+    if not hits[len(questions)]:
+        raise ServiceError("lasting", "no longer finds a title that it holds", "look for a newer refcheck")
+    return {question: _answer(question, hits[number]) for number, question in enumerate(questions)}
+
+
+def _answer(question: Question, records: list[Record]) -> Answer:
+    same, related = nearest(question.text, records)
+    as_long = sum(abs(len(record.title) - len(question.text)) <= 2 for record in records)
+    return Answer((*same, *related), crowded=as_long >= _LIMIT)
+
+
+def _query(questions: Sequence[Question]) -> str:
+    branches = [
+        f"{{ SELECT ?work ?title ({number} AS ?asked) WHERE {{ {pattern} }} "
+        f"ORDER BY ABS(STRLEN(?title) - {len(question.text) + 1}) ?work LIMIT {_LIMIT} }}"
+        for number, question in enumerate(questions)
+        for pattern in _patterns(question)
+    ]
+    optional = (f"OPTIONAL {{ ?work dblp:{name} ?{variable} }}" for variable, name in _PROPERTIES.items())
+    return "\n".join(
+        [
+            "PREFIX dblp: <https://dblp.org/rdf/schema#>",
+            "PREFIX ql: <http://qlever.cs.uni-freiburg.de/builtin-functions/>",
+            f"SELECT ?asked ?work ?title ?ordinal ?name ?{' ?'.join(_PROPERTIES)} WHERE {{",
+            "{ " + "\nUNION ".join(branches) + " }",
+            "?work dblp:hasSignature ?signature .",
+            "?signature dblp:signatureOrdinal ?ordinal ; dblp:signatureDblpName ?name .",
+            *optional,
+            "}",
+        ]
+    )
+
+
+def _patterns(question: Question) -> list[str]:
+    """A loose question finds a title whose first half, or whose second half, is right."""
+    title, loose = question.text, question.kind == "loose"
+    prefixes = [_prefix(title[:_PREFIX_CHARS])]
+    if loose and len(prefixes[0]) > 0.6 * len(title):
+        prefixes.append(_prefix(title[: len(title) // 2]))
+    patterns = [
+        f"?work dblp:title ?title . FILTER(?title >= {_text(start)} && ?title < {_text(start[:-1] + chr(ord(start[-1]) + 1))})"
+        for start in dict.fromkeys(prefixes)
+        if len(start) > 2
+    ]
+    words = search_words(title)
+    if words and (loose or not patterns):
+        ending = " ".join(re.findall(r"[^\W_]+", " ".join(words[-max(2, min(len(words) // 2, 5)) :])))
+        patterns.append(f"?text ql:contains-entity ?title ; ql:contains-word {_text(ending)} . ?work dblp:title ?title")
+    return patterns
+
+
+def _prefix(opening: str) -> str:
+    """Punctuation counts in the sort order and is often typed differently, so stop before it where possible."""
+    plain = re.match(r"[\w ]*", opening)
+    return re.sub(r"[^a-y]+$", "", plain[0] if plain and len(plain[0]) >= 20 else opening)
+
+
+def _text(value: str) -> str:
+    # SPARQL reads \u escapes before it reads strings, so a backslash cannot be made safe.
+    return json.dumps(value.replace("\\", " "), ensure_ascii=False)
+
+
+def _hits(bindings: list[object]) -> dict[int | None, list[Record]]:
+    """The rows, one for each author, as the records that each question found."""
+    works: dict[tuple[int | None, str], tuple[dict[str, str], dict[int, str]]] = {}
+    for binding in bindings:
+        row = {name: as_text(as_mapping(cell).get("value")) for name, cell in as_mapping(binding).items()}
+        _, authors = works.setdefault((as_number(row.get("asked")), required(row, str, "work")), (row, {}))
+        authors[as_number(row.get("ordinal")) or 0] = row.get("name", "")
+    hits = defaultdict(list)
+    for (asked, _), (row, authors) in sorted(works.items(), key=lambda item: item[0][1]):
+        hits[asked].append(dblp_record(row, [name for _, name in sorted(authors.items())]))
+    return hits

@@ -1,0 +1,68 @@
+"""OpenAlex."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from refcheck.evidence import Question
+from refcheck.records.openalex import SELECT, openalex_record
+from refcheck.sources.answers import Answers, by_doi, by_title, required
+from refcheck.sources.http import json_of, send
+from refcheck.sources.service import Service, ServiceError, status_error
+from refcheck.text.words import search_words
+
+_FREE_KEY = "get a free key at openalex.org/settings/api and set OPENALEX_API_KEY"
+_ARM_WORDS = 8
+
+
+def dois(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
+    body = _works(service, "doi:" + "|".join(question.text for question in questions), timeout)
+    return by_doi(questions, map(openalex_record, body["results"]))
+
+
+def titles(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
+    """Each title is one arm of the search, or two if it is loose. Either all of a batch name an author, or none."""
+    arms = (" ".join(words) for question in questions for words in _arms(question))
+    # An empty arm matches every work, and these two are refused.
+    search = "title.search:" + "|".join(dict.fromkeys(arm for arm in arms if arm not in ("", "none", "undefined")))
+    if search.endswith(":"):
+        return by_title(questions, [], crowded=True)
+    if questions[0].narrow:
+        names = (question.narrow.lower() for question in questions)
+        search += ",raw_author_name.search:" + "|".join(dict.fromkeys(names))
+    body = _works(service, search, timeout)
+    if required(body, dict, "meta").get("timed_out"):
+        raise ServiceError("rejected", "cut its search short")
+    crowded = required(body, int, "meta", "count") > len(body["results"])
+    return by_title(questions, list(map(openalex_record, body["results"])), crowded)
+
+
+def _arms(question: Question) -> list[list[str]]:
+    """Every word of an arm must be in the record's title, which may lack the subtitle."""
+    whole, main = search_words(question.text), search_words(re.split(r"[:?]| [–—-] ", question.text)[0])
+    if question.kind == "title":
+        return [(main if len(main) >= 5 else whole)[:_ARM_WORDS]]
+    half = max(1, min(len(whole) // 2, _ARM_WORDS // 2))
+    return [main[:half] or whole[:half], whole[-half:]]
+
+
+def _works(service: Service, conditions: str, timeout: float) -> Any:
+    response = send(
+        service.url + "/works",
+        timeout,
+        params={"filter": conditions, "per_page": "100", "select": SELECT},
+        headers={"Authorization": f"Bearer {service.key}"} if service.key else {},
+        also=(401, 429, 503),
+    )
+    if response.status_code == 401:
+        raise ServiceError("lasting", "refused the key", "correct or unset OPENALEX_API_KEY")
+    if response.status_code != 200:
+        if "Insufficient budget" in response.text:
+            remedy = "it is renewed at midnight UTC" if service.key else _FREE_KEY
+            raise ServiceError("lasting", "has spent today's budget for you", remedy)
+        if "Anonymous search" in response.text:
+            raise ServiceError("lasting", "is too busy to search without a key", _FREE_KEY)
+        raise status_error(response.status_code, response.headers.get("Retry-After"))
+    body = json_of(response)
+    required(body, list, "results")
+    return body

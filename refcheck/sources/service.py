@@ -1,0 +1,161 @@
+"""The one pacer and retry policy, and the decision to give up on a service."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, TypeVar
+
+from tenacity import RetryCallState, Retrying
+
+from refcheck.evidence import Failure
+
+T = TypeVar("T")
+
+ATTEMPTS = 4
+LONGEST_WAIT = 10
+BACKOFF = 0.25
+# Failures in a row before giving up. A service that has answered in this run is more likely to recover.
+PATIENCE = {False: 3, True: 8}
+TIMEOUT_WHEN_NOTHING_ANSWERS = 5
+
+
+class ServiceError(Exception):
+    """A request that failed. `kind` says what may help: trying again, asking for less, or nothing."""
+
+    def __init__(
+        self,
+        kind: Literal["passing", "timeout", "rejected", "lasting"],
+        cause: str,
+        remedy: str = "run again later",
+        retry_after: float = 0,
+    ) -> None:
+        super().__init__(cause)
+        self.kind, self.cause, self.remedy, self.retry_after = kind, cause, remedy, retry_after
+
+
+class Pacer:
+    """Keeps the starts of requests apart. Shared by every check in the process."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._next = 0.0
+
+    def delay(self) -> float:
+        return max(0, self._next - time.monotonic())
+
+    def reserve(self, interval: float) -> float:
+        """Take the next turn, and return the seconds until it."""
+        with self._lock:
+            delay = self.delay()
+            self._next = time.monotonic() + delay + interval
+        return delay
+
+    def hold(self, seconds: float) -> None:
+        with self._lock:
+            self._next = max(self._next, time.monotonic() + seconds)
+
+
+@dataclass
+class Conditions:
+    """How the network has behaved in one run."""
+
+    any_answered: bool = False
+    any_down: bool = False
+    seconds_lost: float = 0
+    over: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def nothing_answers(self) -> bool:
+        return self.any_down and not self.any_answered
+
+    @property
+    def troubled(self) -> bool:
+        return self.any_down or self.seconds_lost > LONGEST_WAIT
+
+
+@dataclass
+class Service:
+    """One service during one run."""
+
+    name: str
+    url: str
+    conditions: Conditions
+    at_once: int
+    slots: threading.Semaphore  # shared by every check in the process
+    mailto: str = ""
+    key: str = field(default="", repr=False)
+    stop_at_failure_share: float = 1
+    down: Failure | None = None
+    _answers: int = 0
+    _failures: int = 0
+    _strikes: float = 0
+
+    def call(self, pacer: Pacer, interval: float, timeout: float, send: Callable[[float], T]) -> T:
+        """Run `send(timeout)` in its turn, and again if that may help."""
+        retrying = Retrying(retry=self._may_help, wait=_backoff, sleep=self._sleep, reraise=True)
+        return retrying(self._attempt, pacer, interval, timeout, send)
+
+    def _attempt(self, pacer: Pacer, interval: float, timeout: float, send: Callable[[float], T]) -> T:
+        with self.slots:
+            self._sleep(0 if self.down else pacer.reserve(interval))
+            if self.down or self.conditions.over.is_set():
+                raise ServiceError("lasting", "was given up on")
+            started = time.monotonic()
+            try:
+                result = send(TIMEOUT_WHEN_NOTHING_ANSWERS if self.conditions.nothing_answers else timeout)
+            except ServiceError as error:
+                self.conditions.seconds_lost += time.monotonic() - started
+                pacer.hold(min(error.retry_after, LONGEST_WAIT))
+                self._count(error)
+                raise
+        self._answers, self._strikes, self.conditions.any_answered = self._answers + 1, 0, True
+        return result
+
+    def _count(self, error: ServiceError) -> None:
+        self._failures += 1
+        self._strikes += {"timeout": 3, "rejected": 0.5}.get(error.kind, 1)
+        # One request that hangs is bad luck, if other services are answering.
+        patience = PATIENCE[self._answers > 0] + (error.kind == "timeout" and self.conditions.any_answered)
+        too_many = self._failures >= max(10, self.stop_at_failure_share * (self._answers + self._failures + 1))
+        if error.kind == "lasting" or self._strikes >= patience or too_many or self.conditions.nothing_answers:
+            self.down = self.down or Failure(self.name, error.cause, error.remedy)
+            self.conditions.any_down = True
+
+    def _may_help(self, state: RetryCallState) -> bool:
+        error = state.outcome.exception() if state.outcome else None
+        passing = isinstance(error, ServiceError) and error.kind == "passing"
+        retried_timeout = isinstance(error, ServiceError) and error.kind == "timeout" and state.attempt_number == 1
+        return (passing or retried_timeout) and not self.down and state.attempt_number < ATTEMPTS
+
+    def _sleep(self, seconds: float) -> None:
+        self.conditions.over.wait(seconds)
+
+
+def _backoff(state: RetryCallState) -> float:
+    return float(BACKOFF * 2 ** (state.attempt_number - 1))
+
+
+def status_error(status: int, retry_after: str | None) -> ServiceError:
+    """What an HTTP status other than success means."""
+    cause = f"answered with status {status}"
+    wait = float(retry_after) if retry_after and retry_after.isdecimal() else 0
+    if wait > LONGEST_WAIT:
+        return ServiceError("lasting", f"asked us to stay away for {wait:.0f} s")
+    if status in (400, 413, 414, 504):
+        return ServiceError("rejected", cause)
+    if status in (401, 403):
+        return ServiceError("lasting", f"refused us (status {status})", "try from another network")
+    return ServiceError("passing", cause, retry_after=wait or (2 if status in (406, 429) else 0))
+
+
+def timed_out() -> ServiceError:
+    return ServiceError("timeout", "did not answer in time")
+
+
+def unreachable() -> ServiceError:
+    return ServiceError("passing", "could not be reached", "check your connection, or run again later")
+
+
+def garbled() -> ServiceError:
+    return ServiceError("passing", "sent something other than an answer")
