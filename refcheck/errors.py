@@ -12,6 +12,9 @@ class ReadError(RefcheckError):
         super().__init__(f"{file}:{line}: {cause}" if line else f"{file}: {cause}")
         self.file, self.cause, self.line = file, cause, line
 
+    def __reduce__(self) -> tuple[type, tuple[str, str, int | None]]:
+        return ReadError, (self.file, self.cause, self.line)  # it crosses between processes
+
 
 class MissingExtraError(RefcheckError):
     """A feature whose optional dependencies are not installed."""

@@ -16,6 +16,7 @@ Kind = Literal[
 ]  # fmt: skip
 
 FIELDS: tuple[Field, ...] = get_args(Field)
+IDENTIFIERS: tuple[Field, ...] = ("doi", "arxiv")
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 DEFAULT_FAIL_ON = frozenset({"partial", "fabricated", "retracted"})
 

@@ -1,6 +1,6 @@
-"""Which references are to be checked: all of some files, or those that a LaTeX document cites."""
+"""Which references are to be checked: all of some files, or those that LaTeX documents cite."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,68 +15,59 @@ _DOCUMENTS = (".tex", ".aux", ".bcf")
 
 
 def select(paths: Sequence[Path], cited_in: Sequence[Path] = (), given: Bibliography | None = None) -> Bibliography:
-    """A document among `paths` stands for what it cites. With `cited_in`, so does every other file."""
-    files = [file for path in paths if not is_document(path) for file in (bib_files(path) if path.is_dir() else [path])]
-    mains = [path for path in paths if is_document(path)]
-    parts = {file.resolve(): read(file) for file in _distinct(files)}
-    whole = Bibliography.join([*parts.values(), given or Bibliography()])
+    """A document among `paths` stands for what it cites. With a document, other files count only as far as cited."""
+    mains = [path for path in paths if path.suffix.lower() in _DOCUMENTS]
+    files = [file for path in paths if path not in mains for file in (bib_files(path) if path.is_dir() else [path])]
+    named = {file.resolve(): read(file) for file in _distinct(files)} | ({Path(): given} if given is not None else {})
     if not (mains or cited_in):
-        return whole
+        return Bibliography.join(list(named.values()))
     from refcheck.readers.tex import read_document
 
     documents = [read_document(path) for path in _distinct([*mains, *cited_in])]
-    for document in documents[: len(mains)] if parts or given is not None else documents:
-        if not document.bibliographies:
-            cause = "names no bibliography; give the .bib file, with --cited-in for this one"
-            raise ReadError(str(document.files[0]), cause)
-        parts |= {path.resolve(): read(path) for path in document.bibliographies if path.resolve() not in parts}
-    return cited_part(Bibliography.join([*parts.values(), given or Bibliography()]), documents)
+    for document in documents:
+        if not named and not any(map(Path.is_file, document.bibliographies)):
+            cause = f"cannot find {document.bibliographies[0]}" if document.bibliographies else "names no bibliography"
+            raise ReadError(str(document.files[0]), f"{cause}; name the .bib file too")
+    return cited_by(documents, named, only_named=bool(named) and not mains)
 
 
-def is_document(path: Path) -> bool:
-    return path.suffix.lower() in _DOCUMENTS
+def cited_by(
+    documents: Sequence["Document"], named: Mapping[Path, Bibliography], only_named: bool = False
+) -> Bibliography:
+    """What each document cites from its own bibliographies, and from the `named` ones."""
+    parts = dict(named)
+    cited: dict[Path, set[str]] = {path: set() for path in named}
+    findings: list[Problem] = []
+    for document in documents:
+        own = {path.resolve(): path for path in document.bibliographies if path.is_file()}
+        parts |= {resolved: read(path) for resolved, path in own.items() if resolved not in parts}
+        for path in (*named, *(() if only_named else own)):
+            cited.setdefault(path, set()).update(key.lower() for key in document.citations)  # BibTeX ignores case
+        findings += _findings(document, [parts[path] for path in (*named, *own)])
+    any_missing = any(problem.code == "missing_entry" for problem in findings)
+    kept = [_cited_part(parts[path], keys, any_missing) for path, keys in cited.items()]
+    return Bibliography.join([*kept, Bibliography((), tuple(dict.fromkeys(findings)))])
 
 
 def _distinct(paths: Iterable[Path]) -> list[Path]:
     return list({path.resolve(): path for path in paths}.values())
 
 
-def cited_part(bibliography: Bibliography, documents: Sequence["Document"]) -> Bibliography:
-    citations = {key: place for document in reversed(documents) for key, place in document.citations.items()}
-    cited = {key.lower() for key in citations}  # BibTeX ignores case
-
-    def is_cited(key: str, aliases: Sequence[str] = ()) -> bool:
-        return "*" in cited or not cited.isdisjoint(name.lower() for name in (key, *aliases))
-
-    references = tuple(r for r in bibliography.references if is_cited(r.key, r.aliases))
-    problems = [problem for problem in bibliography.problems if problem.key and is_cited(problem.key)]
-    missing = _missing(bibliography, documents, {key: place for key, place in citations.items() if key != "*"})
-    if missing:  # an entry too broken to show its key may be the one that is cited
-        problems += [problem for problem in bibliography.problems if not problem.key]
-    elif "*" in cited:
-        problems = list(bibliography.problems)
-    for document in documents:
-        for path, line, name in document.missing:
-            problems.append(
-                Problem("suspect_entry", str(path), line, f"cannot find '{name}', so what it cites is not checked")
-            )
-    return Bibliography(references, (*problems, *missing))
+def _cited_part(bibliography: Bibliography, cited: set[str], any_missing: bool) -> Bibliography:
+    if "*" in cited:
+        return bibliography
+    references = [r for r in bibliography if not cited.isdisjoint(key.lower() for key in (r.key, *r.aliases))]
+    # An entry too broken to show its key may be the one that is missing.
+    problems = [p for p in bibliography.problems if p.key.lower() in cited or (any_missing and not p.key)]
+    return Bibliography(tuple(references), tuple(problems))
 
 
-def _missing(
-    bibliography: Bibliography, documents: Sequence["Document"], citations: dict[str, tuple[Path, int]]
-) -> list[Problem]:
-    def keys(part: Bibliography) -> set[str]:
-        named = [name for reference in part for name in (reference.key, *reference.aliases)]
-        return {key.lower() for key in (*named, *(problem.key for problem in part.problems))}
-
-    known = keys(bibliography)
-    if any(key.lower() not in known for key in citations):
-        seen = {Path(file).resolve() for file in {reference.file for reference in bibliography}}
-        others = _distinct(path for document in documents for path in document.bibliographies)
-        known = known.union(*(keys(read(path)) for path in others if path.resolve() not in seen and path.is_file()))
-    return [
-        Problem("missing_entry", str(path), line, f"'{key}' is cited, but no entry has that key", key)
-        for key, (path, line) in citations.items()
-        if key.lower() not in known
-    ]
+def _findings(document: "Document", parts: Sequence[Bibliography]) -> Iterator[Problem]:
+    for path, line, name in document.missing:
+        yield Problem("suspect_entry", str(path), line, f"cannot find '{name}', so what it cites is not checked")
+    known = {key.lower() for part in parts for reference in part for key in (reference.key, *reference.aliases)}
+    known |= {"*", *(problem.key.lower() for part in parts for problem in part.problems)}
+    absent = "".join(f" ({path} is not there)" for path in document.bibliographies if not path.is_file())
+    for key, (path, line) in document.citations.items():
+        if key.lower() not in known:
+            yield Problem("missing_entry", str(path), line, f"'{key}' is cited, but no entry has that key{absent}", key)

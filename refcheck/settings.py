@@ -28,7 +28,7 @@ _FILE_KEYS = {
 
 @dataclass(frozen=True)
 class Settings:
-    cache_dir: Path
+    cache_dir: Path | None  # None for no cache
     mailto: str = ""
     openalex_key: str = field(default="", repr=False)
     fail_on: frozenset[str] = DEFAULT_FAIL_ON
@@ -56,7 +56,8 @@ def load_settings(options: Mapping[str, Any], near: Path | None = None) -> Setti
 
         values["cache_dir"] = user_cache_path("refcheck", appauthor=False)
     values |= {name: values.get(name, "").strip() for name in ("mailto", "openalex_key")}
-    return _checked(Settings(**values | {"cache_dir": Path(values["cache_dir"]).expanduser()}))
+    values["cache_dir"] = Path(values["cache_dir"]).expanduser()
+    return _checked(Settings(**values))
 
 
 def _checked(settings: Settings) -> Settings:

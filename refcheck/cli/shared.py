@@ -77,7 +77,12 @@ def warn(message: str) -> None:
     click.echo(f"refcheck: warning: {inert(message)}", err=True)
 
 
+def colour() -> bool | None:
+    """None leaves it to click, which colours only a terminal."""
+    return False if os.environ.get("NO_COLOR") else None
+
+
 def show_text(report: Report, verbose: bool = False) -> None:
     from refcheck.report.text import styled
 
-    click.echo(styled(report, verbose), nl=False, color=False if os.environ.get("NO_COLOR") else None)
+    click.echo(styled(report, verbose), nl=False, color=colour())

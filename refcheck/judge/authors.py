@@ -88,15 +88,20 @@ def _judge(reference: Reference, record: Record, places: dict[int, int], extra: 
     missing = [name for name in missing if not any(same_person(listed[j], name) for j in sorted(taken)[:_LONG_LIST])]
     if extra:
         return _judge_extra(reference, record, extra, missing, bool(places))
-    shortened = reference.et_al or len(cited) >= _LONG_LIST or any(map(_is_group, cited)) or len(places) < len(cited)
+    cut_by_style = len(cited) >= _LONG_LIST or (len(cited) >= _LONG_LIST / 2 and max(taken) < len(cited))
+    shortened = reference.et_al or cut_by_style or any(map(_is_group, cited)) or len(places) < len(cited)
     if missing and not shortened:
         return Finding("partial", f"leaves out {_some(missing)} without 'et al.'")
     order = [places[i] for i in sorted(places) if not _is_group(cited[i])]
     passed_over = bool(order) and len(places) == len(cited) and listed[0] in missing and not _is_group(cited[0])
     if (order != sorted(order) or passed_over) and len(listed) < _LONG_LIST:
         keys = list(map(family_key, listed))
-        if record.source == "openalex" or (len(keys) > 2 and keys == sorted(keys)):
-            return Finding("correct", "the record lists them in another order")
+        if len(keys) > 2 and keys == sorted(keys):
+            return Finding("correct", "the record lists them alphabetically")
+        # Authors who contributed equally change places between versions.
+        neighbours_swapped = len(order) > 2 and sum(abs(i - j) for i, j in enumerate(order)) == 2
+        if record.source == "openalex" or neighbours_swapped:
+            return excused("the record lists them in another order")
         return Finding("partial", f"the first author is {listed[0]}" if passed_over else "the order is different")
     return CORRECT
 

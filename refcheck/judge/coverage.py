@@ -37,6 +37,9 @@ class Gap(NamedTuple):
     ask_registry: bool = False  # records from that venue and year would close the gap
 
 
+_TOO_NEW = Gap("too_new", "it may be too new to be indexed")
+
+
 def gap_in_coverage(reference: Reference, today: date, neighbours: Sequence[Record] = ()) -> Gap | None:
     """`neighbours` are other records that were seen; those from the cited venue show that it is indexed."""
     claim, year = claim_of(reference), reference.year
@@ -44,40 +47,43 @@ def gap_in_coverage(reference: Reference, today: date, neighbours: Sequence[Reco
         return Gap("not_covered", f"the sources hold few {_UNINDEXED[reference.kind]}")
     if claim.sort == "preprint":
         return _gap_for_preprint(reference, today)
+    if claim.sort == "none" and _is_unnamed_conference_paper(reference):
+        return _TOO_NEW if _is_too_new(year, None, today) else None
     if not claim.published or claim.sort == "series":
         return Gap("not_covered", "it names no journal or conference")
-    if claim.workshop or (claim.known and claim.known.index == "none"):
+    if claim.workshop or (claim.known and claim.known.holder == "none"):
         return Gap("not_covered", f"the sources hold only part of {'workshops' if claim.workshop else claim.text}")
     if not year:
         return Gap("ambiguous", "it gives no year")
-    if year > today.year + 1:
-        return None
+    return None if year > today.year + 1 else _gap_for_venue(reference, year, today, neighbours)
+
+
+def _gap_for_venue(reference: Reference, year: int, today: date, neighbours: Sequence[Record]) -> Gap | None:
+    claim = claim_of(reference)
     if year < max(OLD, claim.known.since if claim.known else 0) or not is_latin(reference.title):
         return Gap("not_covered", f"the sources hold only part of this venue's {year} volume")
     same_venue = [record for record in neighbours if relate_venue(reference, record, False) == Relation.SAME]
-    if not claim.known and not _should_be_indexed(reference) and not any(r.year == year for r in same_venue):
+    if not (claim.known or should_be_indexed(reference) or any(record.year == year for record in same_venue)):
         return Gap(
             "not_covered", f"nothing shows that the sources index this venue for {year}", claim.sort != "meeting"
         )
     if _is_too_new(year, claim.known, today):
         in_print = bool(reference.volume and reference.pages)
         if not (in_print and any(record.volume == reference.volume for record in same_venue)):
-            return Gap("too_new", "it may be too new to be indexed", in_print)
+            return _TOO_NEW._replace(ask_registry=in_print)
     return None
 
 
 def _gap_for_preprint(reference: Reference, today: date) -> Gap | None:
     if not re.search("arxiv|corr", claim_of(reference).text, re.I):
         return Gap("not_covered", "the sources hold only part of this preprint server")
-    if reference.year and reference.year <= today.year + 1 and _is_too_new(reference.year, None, today):
-        return Gap("too_new", "it may be too new to be indexed")
-    return None
+    return _TOO_NEW if _is_too_new(reference.year, None, today) else None
 
 
-def _should_be_indexed(reference: Reference) -> bool:
+def should_be_indexed(reference: Reference) -> bool:
     """A recent, international journal or conference, going by how it is cited."""
     claim = claim_of(reference)
-    formal = claim.sort == "journal" or bool(reference.volume and reference.pages)
+    formal = claim.sort == "journal" or (bool(reference.volume and reference.pages) and reference.kind != "proceedings")
     if claim.sort == "meeting":
         formal = bool(
             re.search(r"international|\bint\.|annual|ieee|acm|^(?:conference|symposium) on", claim.text, re.I)
@@ -87,6 +93,25 @@ def _should_be_indexed(reference: Reference) -> bool:
     return formal and (reference.year or 0) >= RECENT and not (seen_online or regional)
 
 
-def _is_too_new(year: int, known: Known | None, today: date) -> bool:
+def is_bare(reference: Reference) -> bool:
+    """Whether a venue is only words. People who have been to a real one add its acronym, number, host or link."""
+    claim = claim_of(reference)
+    return not (claim.known or re.search(r"\d|[A-Z]\w*[A-Z]|(?:first|second|third|th)\b", claim.text) or reference.url)
+
+
+def _is_unnamed_conference_paper(reference: Reference) -> bool:
+    """Semantic Scholar exports reports in this form too. Its entries are known by their link, key or age."""
+    exported = reference.url or re.fullmatch(r"[A-Z]\w*\d{4}[A-Z]\w*[A-Z]", reference.key)
+    return (
+        reference.kind == "proceedings"
+        and len(reference.authors) > 1
+        and (reference.year or 0) >= 2020
+        and not exported
+    )
+
+
+def _is_too_new(year: int | None, known: Known | None, today: date) -> bool:
+    if not year or year > today.year + 1:  # a future year is no excuse
+        return False
     months = known.month + MONTHS_TO_INDEX_A_MEETING if known and known.month else 16
     return (today.year - year) * 12 + today.month < months

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from refcheck.judge.comparison import Comparison
+from refcheck.judge.coverage import is_bare, should_be_indexed
 from refcheck.judge.dossier import Dossier
 from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excused
 from refcheck.judge.identifiers import judge_identifier
-from refcheck.judge.numbers import judge_issue, judge_pages, judge_volume, judge_year
+from refcheck.judge.numbers import judge_issue, judge_pages, judge_volume, judge_year, same_first_page
 from refcheck.judge.titles import judge_title
 from refcheck.judge.venues import Relation, claim_of, relate_venue
 from refcheck.model import Field, FieldResult, Record, Reference
@@ -52,6 +53,8 @@ def judge_fields(dossier: Dossier) -> dict[Field, FieldResult]:
 def is_cited_version(reference: Reference, c: Comparison) -> bool:
     if c.venue == Relation.SAME or c.same_place:
         return True
+    if not reference.venue and c.same_year and same_first_page(reference, c.record):
+        return True
     if c.by_identifier and (c.published or not claim_of(reference).published):
         return reference.doi == c.record.doi or not c.published
     return c.venue == Relation.UNSURE and c.published and c.same_year and claim_of(reference).published
@@ -87,7 +90,10 @@ def _judge_year(dossier: Dossier, own: list[Comparison], on_record: bool, venue:
         return Finding("fabricated", "it is in the future"), best.record
     if finding.wrong and not on_record:
         near = any(abs(reference.year - (c.record.year or 0)) <= 3 for c in dossier.versions)
-        if near or reference.venue or reference.kind not in ("article", "other", "proceedings"):
+        reprinted = (
+            all(c.record.kind in ("chapter", "book") for c in dossier.versions) and reference.year < dossier.today.year
+        )
+        if near or reprinted or reference.venue or reference.kind not in ("article", "other", "proceedings"):
             return excused(_OTHER_VERSION), record
     return finding, record
 
@@ -124,7 +130,12 @@ def _may_be_unindexed(dossier: Dossier, published: list[Comparison]) -> bool:
     reference, gap = dossier.reference, dossier.gap
     if gap is None:
         return False
-    if claim_of(reference).workshop or reference.kind in ("book", "chapter", "thesis", "report"):
+    if (claim_of(reference).workshop and not is_bare(reference)) or reference.kind in (
+        "book",
+        "chapter",
+        "thesis",
+        "report",
+    ):
         return True
     reprints = all(c.record.kind in ("chapter", "book", "thesis", "report") for c in published)
     return reprints or not any(c.same_year for c in published)
@@ -132,15 +143,17 @@ def _may_be_unindexed(dossier: Dossier, published: list[Comparison]) -> bool:
 
 def _judge_unrecorded_venue(dossier: Dossier) -> Finding:
     """Only a preprint was found. That contradicts a venue whose index would have had the work."""
-    claim, best = claim_of(dossier.reference), dossier.versions[0]
-    if best.published:
+    reference, claim = dossier.reference, claim_of(dossier.reference)
+    if dossier.versions[0].published:
         return SILENT
-    indexed = claim.known or any(
-        record.year == dossier.reference.year and relate_venue(dossier.reference, record, False) == Relation.SAME
-        for record in dossier.records
-    )
-    if indexed and dossier.gap is None and not any(c.published for c in dossier.versions):
+    neighbours = [record for record in dossier.records if relate_venue(reference, record, False) == Relation.SAME]
+    if any(c.published for c in dossier.versions):
+        return excused("only the preprint was found")
+    if dossier.gap is None and (claim.known or any(record.year == reference.year for record in neighbours)):
         return Finding("fabricated", "only a preprint exists; this venue's index does not have the work")
+    looked_for = any(question.kind == "venue" for question in dossier.answers)
+    if looked_for and not neighbours and is_bare(reference) and should_be_indexed(reference):
+        return Finding("fabricated", "only a preprint exists, and no index knows this venue")
     return excused("only the preprint was found")
 
 

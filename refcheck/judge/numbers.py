@@ -14,11 +14,11 @@ _LONGEST_EARLY_ACCESS = 3
 
 
 def years_of(record: Record) -> set[int]:
-    """With the year of the meeting, where its name has one: the proceedings may be a year later."""
+    """With the year of the meeting, where its name has one: the proceedings may come later."""
     years = {*record.other_years, *filter(None, [record.year])}
     if record.kind in ("proceedings", "chapter") and record.year:
         names = " ".join((record.venue, *record.other_venues))
-        years.update(year for year in (record.year - 1, record.year + 1) if str(year) in names)
+        years.update(year for year in range(record.year - 2, record.year + 2) if str(year) in names)
     return years
 
 

@@ -11,6 +11,10 @@ from refcheck.text.names import PARTICLES
 from refcheck.text.words import words
 
 _RUN_OF_INITIALS = re.compile(r"\b[A-Z](?:[a-z]{0,3}[A-Z]){1,3}\b")
+_DIMINUTIVE = re.compile(r"(?<=\w{3})(?:y|ie|[ei]k|ko|ka|ya)$|(?<=\w\w)sha$")
+_PINYIN = re.compile(
+    r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?a(?:ng|[ino])?|e(?:ng|[in])?|i(?:o?ng|[enu])?|o(?:ng|u)?|u[eino]?)){1,2}"
+)
 _UMLAUT = re.compile(r"(?<=[aou])e")
 
 
@@ -54,10 +58,14 @@ def _families_agree(a: _Parts, b: _Parts) -> bool:
     x, y = a.joined_family, b.joined_family
     if x == y or any(len(word) > 1 and word in b.family for word in a.family):
         return True
-    if x[:1] != y[:1] and x[-3:] != y[-3:]:
+    return any(_one_spelling(p, q) for p in {x, *a.family} for q in {y, *b.family})
+
+
+def _one_spelling(a: str, b: str) -> bool:
+    """One letter in a long name is lost by registries, and changed by transliteration, as often as by authors."""
+    if max(len(a), len(b)) < 4 or OSA.distance(a, b, score_cutoff=2) > 2:
         return False
-    # One letter in a long name is lost by registries, and changed by transliteration, as often as by authors.
-    return _UMLAUT.sub("", x) == _UMLAUT.sub("", y) or (max(len(x), len(y)) >= 6 and OSA.distance(x, y) <= 1)
+    return _UMLAUT.sub("", a) == _UMLAUT.sub("", b) or (max(len(a), len(b)) >= 6 and OSA.distance(a, b) <= 1)
 
 
 def _agree_in_another_order(a: _Parts, b: _Parts) -> bool:
@@ -81,18 +89,28 @@ def _given_agree(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
         return True
     # Some go by a middle name.
     pairs = [(a[0], name) for name in b] + [(name, b[0]) for name in a[1:]]
-    return any(_one_name(p, q) for p, q in pairs) or _is_nickname(a[0], b[0]) or _is_nickname(b[0], a[0])
+    return any(_one_name(p, q) for p, q in pairs) or _is_also_called(a[0], b[0]) or _is_also_called(b[0], a[0])
 
 
 def _one_name(a: str, b: str) -> bool:
     short, long = (a, b) if len(a) <= len(b) else (b, a)
-    stem = re.sub(r"(?<=\w{3})(?:y|ie)$", "", short)
+    stem = _DIMINUTIVE.sub("", short)
     return long.startswith((stem, re.sub(r"(\w)\1$", r"\1", stem))) or Indel.normalized_similarity(a, b) >= 0.76
 
 
-def _is_nickname(short: str, full: str) -> bool:
-    known = _nicknames().nicknames_of(full) | _nicknames().canonicals_of(full)
-    return short in known or (len(short) == 1 and any(name[0] == short for name in known))
+def _is_also_called(other: str, name: str) -> bool:
+    """A nickname or its initial, or the Chinese name of someone who has taken an English one."""
+    if len(name) == 1:
+        return False
+    known = _related(name)
+    if len(other) == 1:
+        return any(nickname[0] == other for nickname in _nicknames().nicknames_of(name))
+    adopted = bool(known) and not _PINYIN.fullmatch(name) and _PINYIN.fullmatch(other) and not _related(other)
+    return other in known or bool(adopted)
+
+
+def _related(name: str) -> set[str]:
+    return set(_nicknames().nicknames_of(name) | _nicknames().canonicals_of(name))
 
 
 @cache

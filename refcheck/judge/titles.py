@@ -1,6 +1,7 @@
 """Comparing titles."""
 
 import re
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -10,18 +11,24 @@ from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excus
 from refcheck.model import Record
 from refcheck.text.words import content_words, is_english, is_latin, squash, words
 
-_SUBTITLE = re.compile(r"[:?!]|\.(?= )|[(\[—]| [–-]+ |--")
+_SUBTITLE = re.compile(r"[:?!]|, in (?=[A-Z])|\.(?= )|[(\[—]| [–-]+ |--")
 _LOST_CHARACTER = re.compile(r"\ufffd|\?(?=\w)")
 # British and American spelling, and umlauts written out.
-_SPELLINGS = re.compile(r"(?<=[iy])s(?=e|ation|ing|abl)|(?<=o)u(?=r)|(?<=l)l(?=e[dr]|ing)|[ao](?=e)|(?<=[aou])e")
+_SPELLINGS = re.compile(
+    r"(?<=[iy])s(?=e|ation|ing|abl)|(?<=o)u(?=r)|(?<=l)l(?=e[dr]|ing)|[ao](?=e)|(?<=[aou])e|(?<=dg)e"
+)
 _NUMERALS = {
     word: str(number)
     for names in ("i ii iii iv v vi vii viii ix x", "one two three four five six seven eight nine ten")
     for number, word in enumerate(names.split(), 1)
 }
-_SYMBOL_NAMES = frozenset(
-    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega ell star "
-    "ast sun odot solar sim approx simeq lesssim gtrsim lt gt le ge leq geq pm times sqrt infty prime deg tm part".split()
+_GREEK = frozenset(
+    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega".split()
+)
+# Written out by some, lost by others.
+_SYMBOL_NAMES = _GREEK | frozenset(
+    "ell star ast sun odot solar sub sup sim approx simeq lesssim gtrsim lt gt le ge leq geq pm times sqrt "
+    "infty prime deg tm part".split()
 )
 _WHOLE_TITLES = ("dblp", "arxiv", "datacite", "library")
 
@@ -56,7 +63,7 @@ def _match(cited: str, found: str) -> TitleMatch:
     letters = Indel.normalized_similarity(squash(cited), squash(found))
     if letters > 0.6 and _differ_only_in_form(cited, found):
         return TitleMatch(Likeness.SAME, 1, found)
-    if _lacks_subtitle(cited, found) or _lacks_subtitle(found, cited):
+    if any(lacks(a, b) for lacks in (_lacks_subtitle, _lacks_name) for a, b in ((cited, found), (found, cited))):
         return TitleMatch(Likeness.PART, share, found)
     if share >= 0.74 or letters >= 0.86:
         return TitleMatch(Likeness.NEAR, max(share, letters), found)
@@ -65,9 +72,9 @@ def _match(cited: str, found: str) -> TitleMatch:
 
 
 def _differ_only_in_form(cited: str, found: str) -> bool:
-    symbols = [_SYMBOL_NAMES.intersection(words(title)) for title in (cited, found)]
-    one_spells_out_more = symbols[0] <= symbols[1] or symbols[1] <= symbols[0]
-    if one_spells_out_more and _plain(cited) == _plain(found):
+    greek = [_GREEK.intersection(words(title)) for title in (cited, found)]
+    one_lost_a_letter = greek[0] <= greek[1] or greek[1] <= greek[0]
+    if one_lost_a_letter and any(_plain(cited, numerals) == _plain(found, numerals) for numerals in (_NUMERALS, {})):
         return True
     for damaged, whole in ((found, cited), (cited, found)):
         if Indel.distance(squash(damaged), squash(whole)) <= 1.5 * len(_LOST_CHARACTER.findall(damaged)):
@@ -75,8 +82,8 @@ def _differ_only_in_form(cited: str, found: str) -> bool:
     return False
 
 
-def _plain(title: str) -> str:
-    kept = [_NUMERALS.get(word, word) for word in words(title) if word not in _SYMBOL_NAMES]
+def _plain(title: str, numerals: Mapping[str, str] = _NUMERALS) -> str:
+    kept = [numerals.get(word, word) for word in words(title) if word not in _SYMBOL_NAMES]
     opening_article = kept[:1] in (["a"], ["an"], ["the"])
     text = "".join(kept[opening_article:])
     return re.sub(r"(?<=[bt])re", "er", _SPELLINGS.sub(lambda match: "z" * (match[0] == "s"), text))
@@ -86,6 +93,12 @@ def _lacks_subtitle(short: str, long: str) -> bool:
     if len(squash(short)) >= len(squash(long)) or not {*words(short)[:2]} & {*words(long)[:2]}:
         return False
     return any(_plain(long[: cut.start()]) == _plain(short) for cut in _SUBTITLE.finditer(long, 2, 400))
+
+
+def _lacks_name(short: str, long: str) -> bool:
+    """A system's name before a colon comes and goes between versions."""
+    name, _, rest = long.partition(": ")
+    return " " not in name and squash(rest) == squash(short) and is_distinctive(short)
 
 
 def is_distinctive(title: str) -> bool:

@@ -14,15 +14,15 @@ _ORDINAL = re.compile(
     r"|ten|eleven|twelf|\w+teen|\w+tie)th)?"
 )
 _FILLER = frozenset(
-    "proceedings proc procs conference conferences conf symposium symp meeting annual annu ieee acm cvf rsj sigplan "
-    "sigact sigsac volume vol part pt poster oral spotlight track main long short papers".split()
+    "proceedings proc procs conference conferences conf symposium symp meeting annual annu ieee acm cvf rsj "
+    "sigplan sigact sigsac volume vol part pt poster oral spotlight track main long short papers".split()
 )
 _SEGMENT = re.compile(r"[,:;()\[\]/]| [–—-]+ |[–—]|(?<=[a-z]{7})\. ")
 _PREPRINT = re.compile(r"\w*rxiv|\bcorr\b|\bpreprint|\be-?prints?\b|\bssrn\b|research square|open ?review", re.I)
 _INFORMAL = re.compile(
     r"\btech(?:nical|\.)? ?rep|\b(?:thesis|dissertation|working paper|white ?paper|manuscript|blog|github|wikipedia"
     r"|submitted|under review|in preparation|unpublished|personal comm|available|retrieved|url|https?|www\.|lecture"
-    r"s? (?!notes in)|coursera|newsletter|magazine$|times$|thread|press$|verlag|publishers?$)|^(?:springer|elsevier|wiley)$",
+    r"s? (?!notes in)|coursera|times$|thread|press$|verlag|publishers?$)|^(?:springer|elsevier|wiley)$",
     re.I,
 )
 _SERIES = re.compile(
@@ -44,7 +44,7 @@ class Known(NamedTuple):
     """A line of data/venues.txt."""
 
     id: str
-    index: str
+    holder: str  # of its index
     since: int
     month: int | None  # None for a journal
 
@@ -60,6 +60,10 @@ class VenueName(NamedTuple):
     @property
     def published(self) -> bool:
         return self.sort not in ("none", "preprint", "informal")
+
+    @property
+    def in_dblp(self) -> bool:
+        return self.known is not None and self.known.holder == "dblp"
 
 
 @lru_cache(maxsize=1 << 13)
@@ -129,7 +133,7 @@ def _identify(text: str, whole: tuple[str, ...], segments: tuple[tuple[str, ...]
 @cache
 def _table() -> tuple[dict[str, Known], dict[str, list[tuple[tuple[str, ...], Known]]]]:
     """The known venues by acronym, and by the first letters of each name."""
-    acronyms = {}
+    acronyms: dict[str, Known] = {}
     names = defaultdict(list)
     for line in (Path(__file__).parent.parent / "data" / "venues.txt").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):

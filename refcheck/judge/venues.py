@@ -3,6 +3,8 @@
 from enum import IntEnum
 from functools import lru_cache
 
+from rapidfuzz.distance import Indel
+
 from refcheck.judge.venue_names import VenueName, abbreviates, venue_name
 from refcheck.model import Record, Reference
 from refcheck.text.words import is_latin, squash, words
@@ -32,13 +34,14 @@ def relate_venue(reference: Reference, record: Record, same_place: bool) -> Rela
     found = [venue_name(name) for name in (record.venue, *record.other_venues) if name]
     if cited.sort == "none" or not found:
         return Relation.UNSURE
-    if cited.known and cited.known.id == "JMLR" and record.kind == "proceedings":
-        return Relation.UNSURE if (record.year or 0) <= _JMLR_HELD_PROCEEDINGS_UNTIL else Relation.DIFFERENT
     if any(name.workshop for name in found) and cited.known and not cited.workshop:
         return Relation.DIFFERENT
     relations = [_relate(cited, name, same_place) for name in found]
     if Relation.SAME in relations:
         return Relation.SAME
+    in_jmlr = cited.known and cited.known.id == "JMLR" and (record.year or 0) <= _JMLR_HELD_PROCEEDINGS_UNTIL
+    if in_jmlr and record.kind == "proceedings":
+        return Relation.UNSURE
     # A series says nothing, and an acronym little, when the record also has the full name.
     telling = [r for r, name in zip(relations, found, strict=True) if name.sort != "series" and not _is_cryptic(name)]
     return max(telling or relations)
@@ -115,4 +118,5 @@ def _unshared(a: VenueName, b: VenueName) -> float:
 
 def _alike(a: str, b: str) -> bool:
     shortest = min(len(a), len(b))
-    return a == b if shortest == 1 else a[: min(shortest, 4)] == b[: min(shortest, 4)]
+    cognates = shortest >= 7 and a[:2] == b[:2] and Indel.normalized_similarity(a, b) >= 0.75
+    return a == b if shortest == 1 else cognates or a[: min(shortest, 4)] == b[: min(shortest, 4)]

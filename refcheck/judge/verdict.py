@@ -12,7 +12,7 @@ from refcheck.judge.identifiers import MAY_LEAD_TO_THE_WORK, judge_identifier
 from refcheck.judge.risk import citations_of
 from refcheck.judge.titles import Likeness, is_distinctive, match_title
 from refcheck.judge.venues import Relation, claim_of
-from refcheck.model import FIELDS, Citations, Field, FieldResult, Reason, Record, Result, Verdict
+from refcheck.model import FIELDS, IDENTIFIERS, Citations, Field, FieldResult, Reason, Record, Result, Verdict
 
 Fields = Mapping[Field, FieldResult]
 _LEADS = 3
@@ -75,7 +75,7 @@ def _doubt(dossier: Dossier, fields: Fields, wrong: bool) -> tuple[Reason, str] 
     trusted = in_library and (best.published or not claim_of(reference).published)
     if dossier.failures and not trusted:
         unchecked_identifier = any(
-            fields[name].label == "unchecked" and not fields[name].note for name in ("doi", "arxiv") if name in fields
+            fields[name].label == "unchecked" and not fields[name].note for name in IDENTIFIERS if name in fields
         )
         earlier_versions = any(question.kind == "versions" for question in dossier.failures)
         if (unchecked_identifier and not wrong) or earlier_versions or not is_settled(dossier, fields):
@@ -143,7 +143,7 @@ def _citations(dossier: Dossier) -> Citations:
 
 def _not_found(dossier: Dossier) -> Result:
     reference = dossier.reference
-    identifiers = {name: judge_identifier(dossier, name) for name in ("doi", "arxiv") if getattr(reference, name)}
+    identifiers = {name: judge_identifier(dossier, name) for name in IDENTIFIERS if getattr(reference, name)}
     reason, why = _why_not_found(dossier, [finding for finding, _ in identifiers.values()])
     fabricated = reason in (None, "not_in_library")
     fields = {
@@ -173,12 +173,9 @@ def _why_not_found(dossier: Dossier, identifiers: list[Finding]) -> tuple[Reason
             return "unparsed", "it has no title, and its identifier could not be looked up"
         if gap := dossier.gap:
             return gap.reason, f"not found, but {gap.why}"
-    searches = [
-        (question.source, answer.crowded)
-        for question, answer in dossier.answers.items()
-        if question.kind in ("title", "loose")
-    ]
-    if any(all(crowded for other, crowded in searches if other == source) for source, _ in searches):
+    index = "dblp" if claim_of(reference).in_dblp else "openalex"
+    crowded = [answer.crowded for q, answer in dossier.answers.items() if q.source == index and q.kind != "doi"]
+    if crowded and all(crowded):
         return "ambiguous", "too many works have a title like it to rule it out"
     asked = sorted({SOURCE_NAMES[question.source] for question in dossier.answers}, key=str.lower)
     return None, f"no such work in {', '.join(asked)}"

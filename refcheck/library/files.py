@@ -7,7 +7,7 @@ from pathlib import Path
 
 from refcheck.errors import ReadError
 from refcheck.judge.venues import claim_of
-from refcheck.library.index import MAGIC, Index, fill, row_of
+from refcheck.library.index import Index, fill, is_index, row_of
 from refcheck.model import Record, Reference, Work
 from refcheck.readers import read
 from refcheck.records.common import without_retraction_mark
@@ -17,8 +17,7 @@ from refcheck.text.identifiers import arxiv_url, doi_url, is_well_formed
 def open_library(path: Path) -> Index:
     try:
         status = path.stat()
-        with path.open("rb") as stream:
-            built = stream.read(len(MAGIC)) == MAGIC
+        built = path.is_file() and is_index(path)
     except OSError as error:
         raise ReadError(str(path), (error.strerror or "cannot be read").lower()) from None
     return Index.open(path) if built else _in_memory(path, (path.resolve(), status.st_mtime_ns, status.st_size))

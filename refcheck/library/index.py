@@ -14,7 +14,6 @@ from refcheck.model import Record, Reference
 from refcheck.records.stored import from_stored, to_stored
 
 VERSION = 1
-MAGIC = b"SQLite format 3\0"
 _APPLICATION_ID = int.from_bytes(b"RFCK")
 _HITS_A_KEY = 200
 _MOST_RECORDS = 12
@@ -30,6 +29,12 @@ class Row(NamedTuple):
 def row_of(record: Record) -> Row:
     stored = to_stored(record)
     return Row(stored.pop("title", ""), _encode(stored), exact_keys(record) + loose_keys(record))
+
+
+def is_index(path: Path) -> bool:
+    with path.open("rb") as stream:
+        header = stream.read(72)
+    return header.startswith(b"SQLite format 3\0") and int.from_bytes(header[68:]) == _APPLICATION_ID
 
 
 def fill(database: sqlite3.Connection, chunks: Iterable[list[Row]]) -> int:
@@ -62,8 +67,6 @@ class Index:
             sqlite3.connect(path.absolute().as_uri() + "?mode=ro&immutable=1", uri=True, check_same_thread=False),
             str(path),
         )
-        if index._query("pragma application_id") != [(_APPLICATION_ID,)]:
-            raise ReadError(str(path), "a database, but not an index built by 'refcheck index'")
         if index._query("pragma user_version")[0][0] > VERSION:
             raise ReadError(str(path), "was built by a newer refcheck; upgrade to read it")
         return index

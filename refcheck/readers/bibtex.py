@@ -1,7 +1,7 @@
 """BibTeX and biblatex entries as references: macros, inheritance and the meaning of fields."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Field, Kind, Name, Problem, Reference
@@ -110,10 +110,16 @@ def _inherited(child: Mapping[str, str], by_key: Mapping[str, Mapping[str, str]]
     return inherited
 
 
-def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Reference:
-    given = {field: next((n for n in names if n in values), "") for field, names in FIELD_NAMES.items()}
-    if entry.type in ("inproceedings", "conference", "incollection") and "booktitle" in values:
+def given_names(entry_type: str, present: Collection[str]) -> dict[Field, str]:
+    """For each of our fields, the BibTeX field that gives it, or ""."""
+    given = {field: next(filter(present.__contains__, names), "") for field, names in FIELD_NAMES.items()}
+    if entry_type in ("inproceedings", "conference", "incollection") and "booktitle" in present:
         given["venue"] = "booktitle"
+    return given
+
+
+def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Reference:
+    given = given_names(entry.type, values)
 
     def text(name: str) -> str:
         return latex_to_text(values[name]) if name in values else ""
@@ -181,5 +187,5 @@ def _names(value: str) -> tuple[tuple[Name, ...], bool]:
 
 def _is_one_name(text: str) -> bool:
     return text.count(",") < 2 and not re.search(
-        r"[;&…]|\.\.\.|\bet\.? ?al\b|\bothers\b|\band\b|^\S+ [A-Z]{1,3},", text
+        r"[;&…]|\.\.\.|\bet\.? ?al\b|\bothers\b|\band\b|^\S+ (?!I[IV]+,)[A-Z]{1,3},", text
     )

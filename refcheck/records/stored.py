@@ -29,8 +29,6 @@ def from_stored(stored: Mapping[str, Any]) -> Record:
     for name, value in stored.items():
         if type(value) is not _TYPES[name]:
             raise TypeError(name)
-        if name in ("authors", "editors"):
-            values[name] = tuple(map(Name._make, value))
-        elif type(value) is list:
-            values[name] = tuple(value)
+        if isinstance(value, list):
+            values[name] = tuple(map(Name._make, value) if name in ("authors", "editors") else value)
     return Record(**values)

@@ -8,7 +8,8 @@ _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 
 def render(report: Report) -> str:
     lines = [
-        f"::{_COMMANDS[a.level]} file={_property(a.file)},line={max(a.line, 1)},title=refcheck {a.code}::{_data(a.message)}"
+        f"::{_COMMANDS[a.level]} file={_property(a.file)},line={max(a.line, 1)},title=refcheck {a.code}"
+        f"::{_data(a.message)}"
         for a in annotations(report)
     ]
     lines += [f"::warning title=refcheck::{_data(warning)}" for warning in report.warnings]

@@ -13,9 +13,9 @@ _LONGEST_VALUE = 600
 _NOTEBOOK_ROWS = 200
 _LEGEND = (
     "Parts that the record contradicts are <b class='wrong'>bold and underlined</b>. <i>Partial</i>: the work exists, "
-    "and a field is wrong. <i>Fabricated</i>: no such work was found where it should be. <i>Unverified</i>: the evidence "
-    "is too thin to tell. The words describe a reference, not its author: a slip of the hand and a model's invention "
-    "look the same."
+    "and a field is wrong. <i>Fabricated</i>: no such work was found where it should be. <i>Unverified</i>: the "
+    "evidence is too thin to tell. The words describe a reference, not its author: a slip of the hand and a model's "
+    "invention look the same."
 )
 
 
@@ -24,7 +24,8 @@ def page(title: str, body: str) -> str:
     return (
         "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>"
         "<meta name='viewport' content='width=device-width, initial-scale=1'>"
-        "<meta http-equiv='Content-Security-Policy' content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
+        "<meta http-equiv='Content-Security-Policy' "
+        "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
         f"<title>{text(title)}</title>{_style()}</head>\n<body><main class='refcheck page'><h1>{text(title)}</h1>\n"
         f"{body}\n<footer>Made by refcheck {__version__}.</footer></main></body></html>\n"
     )
@@ -36,11 +37,11 @@ def text(value: object) -> str:
 
 def render(report: Report) -> str:
     files = list(dict.fromkeys(Path(result.reference.file).name for result in report))
-    counts = {"all": len(report), **report.summary, "retracted": sum(result.retracted for result in report)}
+    counts = [("all", len(report)), *report.summary.items(), ("retracted", sum(r.retracted for r in report))]
     filters = "".join(
         f"<input type='radio' name='show' id='show-{name}'{' checked' * (name == 'all')}>"
         f"<label for='show-{name}'>{_MARKS.get(name, '')} {name} <b>{count:,}</b></label>"
-        for name, count in counts.items()
+        for name, count in counts
         if count or name != "retracted"
     )
     body = f"{_head(report)}<p class='legend'>{_LEGEND}</p>\n{filters}\n{_results(report.results)}"

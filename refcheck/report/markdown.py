@@ -35,7 +35,8 @@ def _row(result: Result) -> str:
     for name, record in linked:
         if link := wording.link_of(record):
             cells.append(f"[{name}](<{link.replace('|', '%7C')}>)")
-    return f"| {_text(f'{reference.file}:{reference.line}')} | {_text(result.key)} | **{finding}** | {'<br>'.join(cells)} |"
+    place = _text(f"{reference.file}:{reference.line}")
+    return f"| {place} | {_text(result.key)} | **{finding}** | {'<br>'.join(cells)} |"
 
 
 def _text(text: str) -> str:

@@ -13,11 +13,13 @@ FILE_NAME = "evidence-1.sqlite"
 
 
 class Cache:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path | None) -> None:
         self.warning: str | None = None
-        self._path = folder / FILE_NAME
+        self._path = (folder or Path()) / FILE_NAME
         self._writable = True
         self._database: sqlite3.Connection | None = None
+        if folder is None:
+            return
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._database = sqlite3.connect(self._path, timeout=5)

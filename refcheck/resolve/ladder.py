@@ -64,18 +64,21 @@ class Ladder:
         if self._settled:
             # DBLP may know the pages, or where a preprint was published.
             unchecked = any(result.label == "unchecked" for result in self._fields.values())
-            worth_asking = (unchecked and self._in_dblp) or not self.dossier.versions[0].published
+            worth_asking = (unchecked and self._claim.in_dblp) or not self.dossier.versions[0].published
             spare = questions.title("dblp", reference) if worth_asking else []
             yield records._replace(needed=[*records.needed, *singles], spare=spare)
             if self._settled:
                 return
         slow = self._other_indexes()
-        loose = [] if self.dossier.versions else questions.title("openalex", reference, loose=True)
-        yield Step(2, [*records.needed, *singles, *([] if self._in_dblp else loose)], records.wanted, ahead=slow)
-        if self._in_dblp:
+        # OpenAlex's credits are spent only where no other source will do.
+        loose = (
+            [] if self.dossier.versions or self._claim.in_dblp else questions.title("openalex", reference, loose=True)
+        )
+        yield Step(2, [*records.needed, *singles, *loose], records.wanted, ahead=slow)
+        if self._claim.in_dblp:
             yield Step(2, slow)
             if not self.dossier.versions:
-                yield Step(4, loose)
+                yield Step(4, questions.title("datacite", reference, loose=True))
         else:
             yield self._records(3)
         if self._needs_search():
@@ -86,9 +89,9 @@ class Ladder:
         reference, versions = self._reference, self.dossier.versions
         in_cited_venue = [c for c in versions if c.venue == Relation.SAME]
         asked = []
-        if self._in_dblp or not any(c.record.doi for c in in_cited_venue):
+        if self._claim.in_dblp or not any(c.record.doi for c in in_cited_venue):
             # Where Crossref holds the venue, its own search will find a changed title.
-            loose = not versions and (self._in_dblp or not reference.volume) and self._claim.sort != "preprint"
+            loose = not versions and (self._claim.in_dblp or not reference.volume) and self._claim.sort != "preprint"
             asked += questions.title("dblp", reference, loose=loose)
         if not any(c.record.arxiv and c.authority for c in versions) and not (versions and self._claim.published):
             asked += questions.title("datacite", reference)
@@ -98,7 +101,7 @@ class Ladder:
         if self._settled:
             return False
         exact = any(c.title.likeness >= Likeness.PART and c.authority for c in self.dossier.versions)
-        return bool(self.dossier.failures) or not (exact and (self._in_dblp or not self._claim.published))
+        return bool(self.dossier.failures) or not (exact and (self._claim.in_dblp or not self._claim.published))
 
     def _records(self, round_number: int) -> Step:
         """The registries' records of the versions found, and their citation counts."""
@@ -133,12 +136,8 @@ class Ladder:
         if not dossier.versions:
             return [questions.venue(self._reference)] if (gap := dossier.gap) and gap.ask_registry else []
         only_preprint = not any(c.published for c in dossier.versions)
-        unknown_journal = self._claim.sort in ("journal", "plain") and not self._claim.known
-        return [questions.venue(self._reference)] if only_preprint and unknown_journal else []
-
-    @property
-    def _in_dblp(self) -> bool:
-        return self._claim.known is not None and self._claim.known.index == "dblp"
+        unknown = self._claim.sort in ("journal", "meeting") and not (self._claim.known or self._claim.workshop)
+        return [questions.venue(self._reference, any_year=True)] if only_preprint and unknown else []
 
     @property
     def _fields(self) -> Fields:

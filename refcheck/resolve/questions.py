@@ -60,5 +60,10 @@ def search(reference: Reference) -> list[Question]:
     return [Question("crossref", "search", " ".join(words)[:_LONGEST_SEARCH])] if len(words) > 1 else []
 
 
-def venue(reference: Reference) -> Question:
-    return Question("crossref", "venue", " ".join(query_words(reference.venue))[:_LONGEST_SEARCH], str(reference.year))
+def venue(reference: Reference, any_year: bool = False) -> Question:
+    return Question(
+        "crossref",
+        "venue",
+        " ".join(query_words(reference.venue))[:_LONGEST_SEARCH],
+        "" if any_year else str(reference.year),
+    )

@@ -1,5 +1,6 @@
-"""One list of hits, shared out among the questions of a batch."""
+"""One list of hits, asked for by words and shared out among the questions of a batch."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -8,13 +9,14 @@ from rapidfuzz.fuzz import ratio
 from refcheck.evidence import Answer, Question
 from refcheck.model import Record
 from refcheck.sources.service import garbled
-from refcheck.text.words import squash
+from refcheck.text.words import search_words, squash
 
 T = TypeVar("T")
 # A question that is left out is asked again in a smaller batch.
 Answers = dict[Question, Answer]
 
 _SAME, _RELATED = 90, 60
+_MOST_WORDS = 8
 
 
 def required(body: Any, kind: type[T], *path: str) -> T:
@@ -24,6 +26,15 @@ def required(body: Any, kind: type[T], *path: str) -> T:
     if not isinstance(body, kind):
         raise garbled()
     return body
+
+
+def word_sets(question: Question) -> list[list[str]]:
+    """A hit must have every word of one set. A record may lack the subtitle; a loose title has one half right."""
+    whole, main = search_words(question.text), search_words(re.split(r"[:?]| [–—-] ", question.text)[0])
+    if question.kind == "title":
+        return [(main if len(main) >= 5 else whole)[:_MOST_WORDS]]
+    half = max(1, min(len(whole), _MOST_WORDS) // 2)
+    return [main[:half] or whole[:half], whole[-half:]]
 
 
 def by_doi(questions: Sequence[Question], records: Iterable[Record]) -> Answers:

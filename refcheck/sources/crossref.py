@@ -32,10 +32,10 @@ def search(service: Service, questions: Sequence[Question], timeout: float) -> A
 
 def venue(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
     [question] = questions
-    year = {"from_pub_date": question.narrow, "until_pub_date": question.narrow}
+    year = {"from_pub_date": question.narrow, "until_pub_date": question.narrow} if question.narrow else None
     select = ["DOI", "type", "container-title", "short-container-title", "issued", "volume"]
     items = _items(service, timeout, query_container_title=question.text, filter=year, limit=50, select=select)
-    one_a_volume = {(record.venue, record.volume): record for record in map(crossref_record, items)}
+    one_a_volume = {(record.venue, record.volume, record.year): record for record in map(crossref_record, items)}
     return {question: Answer(tuple(one_a_volume.values()))}
 
 

@@ -6,10 +6,9 @@ from urllib.parse import quote
 
 from refcheck.evidence import Question
 from refcheck.records.datacite import FIELDS, datacite_record
-from refcheck.sources.answers import Answers, by_doi, by_title, required
+from refcheck.sources.answers import Answers, by_doi, by_title, required, word_sets
 from refcheck.sources.http import json_of, send
 from refcheck.sources.service import Service
-from refcheck.text.words import search_words
 
 
 def dois(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
@@ -30,7 +29,8 @@ def titles(service: Service, questions: Sequence[Question], timeout: float) -> A
 
 
 def _condition(question: Question) -> str:
-    condition = " AND ".join(f'titles.title:"{word}"' for word in search_words(question.text)[:8])
+    sets = (" AND ".join(f'"{word}"' for word in words) for words in word_sets(question))
+    condition = "(" + " OR ".join(f"titles.title:({words})" for words in sets) + ")"
     if question.narrow:
         condition += f' AND creators.familyName:"{question.narrow}"'
     return f"({condition})"

@@ -49,7 +49,9 @@ def titles(service: Service, questions: Sequence[Question], timeout: float) -> A
 
 def _answer(question: Question, records: list[Record]) -> Answer:
     same, related = nearest(question.text, records)
-    as_long = sum(abs(len(record.title) - len(question.text)) <= 2 for record in records)
+    opening = _prefix(question.text[:_PREFIX_CHARS])
+    in_range = [record.title for record in records if record.title.lower().startswith(opening)]
+    as_long = sum(abs(len(title) - len(question.text)) <= 1 for title in in_range)
     return Answer((*same, *related), crowded=as_long >= _LIMIT)
 
 
@@ -82,7 +84,7 @@ def _patterns(question: Question) -> list[str]:
     if loose and len(prefixes[0]) > 0.6 * len(title):
         prefixes.append(_prefix(title[: len(title) // 2]))
     patterns = [
-        f"?work dblp:title ?title . FILTER(?title >= {_text(start)} && ?title < {_text(start[:-1] + chr(ord(start[-1]) + 1))})"
+        f"?work dblp:title ?title . FILTER(?title >= {_text(start)} && ?title < {_text(_successor(start))})"
         for start in dict.fromkeys(prefixes)
         if len(start) > 2
     ]
@@ -97,6 +99,10 @@ def _prefix(opening: str) -> str:
     """Punctuation counts in the sort order and is often typed differently, so stop before it where possible."""
     plain = re.match(r"[\w ]*", opening)
     return re.sub(r"[^a-y]+$", "", plain[0] if plain and len(plain[0]) >= 20 else opening)
+
+
+def _successor(prefix: str) -> str:
+    return prefix[:-1] + chr(ord(prefix[-1]) + 1)
 
 
 def _text(value: str) -> str:

@@ -1,18 +1,15 @@
 """OpenAlex."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from refcheck.evidence import Question
 from refcheck.records.openalex import SELECT, openalex_record
-from refcheck.sources.answers import Answers, by_doi, by_title, required
+from refcheck.sources.answers import Answers, by_doi, by_title, required, word_sets
 from refcheck.sources.http import json_of, send
 from refcheck.sources.service import Service, ServiceError, status_error
-from refcheck.text.words import search_words
 
 _FREE_KEY = "get a free key at openalex.org/settings/api and set OPENALEX_API_KEY"
-_ARM_WORDS = 8
 
 
 def dois(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
@@ -22,7 +19,7 @@ def dois(service: Service, questions: Sequence[Question], timeout: float) -> Ans
 
 def titles(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
     """Each title is one arm of the search, or two if it is loose. Either all of a batch name an author, or none."""
-    arms = (" ".join(words) for question in questions for words in _arms(question))
+    arms = (" ".join(words) for question in questions for words in word_sets(question))
     # An empty arm matches every work, and these two are refused.
     search = "title.search:" + "|".join(dict.fromkeys(arm for arm in arms if arm not in ("", "none", "undefined")))
     if search.endswith(":"):
@@ -35,15 +32,6 @@ def titles(service: Service, questions: Sequence[Question], timeout: float) -> A
         raise ServiceError("rejected", "cut its search short")
     crowded = required(body, int, "meta", "count") > len(body["results"])
     return by_title(questions, list(map(openalex_record, body["results"])), crowded)
-
-
-def _arms(question: Question) -> list[list[str]]:
-    """Every word of an arm must be in the record's title, which may lack the subtitle."""
-    whole, main = search_words(question.text), search_words(re.split(r"[:?]| [–—-] ", question.text)[0])
-    if question.kind == "title":
-        return [(main if len(main) >= 5 else whole)[:_ARM_WORDS]]
-    half = max(1, min(len(whole) // 2, _ARM_WORDS // 2))
-    return [main[:half] or whole[:half], whole[-half:]]
 
 
 def _works(service: Service, conditions: str, timeout: float) -> Any:

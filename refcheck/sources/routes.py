@@ -92,7 +92,7 @@ class Routes:
             ("openalex", "title"): self._route(oa, openalex.titles, 10, searches),
             ("openalex", "narrowed"): self._route(oa, openalex.titles, 10, searches),
             ("datacite", "doi"): self._route(dc, datacite.dois, 25, datacite_interval),
-            ("datacite", "title"): self._route(dc, datacite.titles, 20, datacite_interval),
+            ("datacite", "title"): self._route(dc, datacite.titles, 12, datacite_interval),
             ("doi.org", "handle"): self._route(doi, doi_org.handle, 1, 0.1),
             ("doi.org", "single"): self._route(doi, doi_org.single, 1, 0.1),
             ("arxiv", "versions"): self._route(ax, arxiv.versions, 50 // arxiv.VERSIONS, 3),

@@ -94,7 +94,7 @@ class Service:
     def call(self, pacer: Pacer, interval: float, timeout: float, send: Callable[[float], T]) -> T:
         """Run `send(timeout)` in its turn, and again if that may help."""
         retrying = Retrying(retry=self._may_help, wait=_backoff, sleep=self._sleep, reraise=True)
-        return retrying(self._attempt, pacer, interval, timeout, send)
+        return retrying(lambda: self._attempt(pacer, interval, timeout, send))
 
     def _attempt(self, pacer: Pacer, interval: float, timeout: float, send: Callable[[float], T]) -> T:
         with self.slots:

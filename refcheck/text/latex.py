@@ -1,5 +1,6 @@
 """LaTeX to plain text, and back."""
 
+import html
 import re
 from functools import cache, lru_cache
 from typing import Any
@@ -19,12 +20,15 @@ _HIDDEN_ARGUMENT = re.compile(
     r"|BibitemShut|label)\s*\{[^{}]{0,2000}\}|\\(?:penalty|kern|hskip)\s*-?[\d.]+(?:pt|em)?(?:\s*(?:plus|minus)\s*[\d.]+em)*"
 )
 _COMMAND = re.compile(r"\\([a-zA-Z]+)(\s*\{(?!\}))?|\\.|[%&#]", re.S)
+_ENTITY = re.compile(r"\\?(&(?:amp|apos|quot|lt|gt|nbsp|[nm]dash|[lr][sd]quo|#\d{2,5}|\w(?:acute|grave|uml));)")
 _DASHES_AND_QUOTES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " ", "{": "", "}": ""}
 _TYPOGRAPHY = re.compile("|".join(map(re.escape, _DASHES_AND_QUOTES)))
 
 
 def latex_to_text(latex: str) -> str:
     r"""Decode a value: Lov{\'a}sz on \emph{CO$_2$} gives Lovász on CO2. An unknown macro, as \apj, gives its name."""
+    if "&" in latex:  # exports from the web leave HTML's entities in
+        latex = _ENTITY.sub(lambda match: html.unescape(match[1]), latex)
     if "\\" in latex:
         latex = _STYLE.sub("", _HIDDEN_ARGUMENT.sub("", latex))
     if "\\" in latex or latex.count("$") > 1:

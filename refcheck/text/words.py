@@ -15,9 +15,9 @@ STOP_WORDS = frozenset(
 
 _ENGLISH = frozenset({"and", "by", "for", "from", "of", "on", "the", "to", "with"})
 _NOT_ENGLISH = frozenset(
-    "auf con da das dans de del della der des di die do dos du een ein eine el em en et fur het im la las le les los "
-    "mit para per por pour sobre sur uber um uma una und une van von zum zur acta anales annales cadernos cahiers "
-    "ciencia estudios jurnal revista revue rivista tijdschrift zeitschrift".split()
+    "auf con da das dans de del della der des di die do dos du een ein eine el em en et fur het im la las le "
+    "les los mit para per por pour sobre sur uber um uma una und une van von zum zur acta anales annales "
+    "cadernos cahiers ciencia estudios jurnal revista revue rivista tijdschrift zeitschrift".split()
 )
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")

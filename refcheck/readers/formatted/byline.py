@@ -13,13 +13,19 @@ _WORD = rf"{_CAPITAL}[\w'’‐-]{{1,40}}+"
 _FAMILY = rf"{_PARTICLE}{{0,3}}{_WORD}(?: {_PARTICLE}{{0,3}}{_WORD}){{0,3}}?"
 _INITIAL = rf"(?:{_CAPITAL}|Ch|Th|Ph|Yu)(?: ?\.|(?=[‐-]\w\.))"
 _DOTTED = rf"{_INITIAL}(?: ?[‐-]? ?{_INITIAL}|[‐-]\w\b\.?| [a-z]\.){{0,5}}"
-_BARE = rf"{_CAPITAL}(?:[‐-]?{_CAPITAL}|[‐-][a-z]| {_CAPITAL}(?=[,.;:]| \(| {_CAPITAL}\b| \d{{4}}| and | et al)){{0,3}}(?![\w'’‐-])"
+_BARE = (
+    rf"{_CAPITAL}(?:[‐-]?{_CAPITAL}|[‐-][a-z]| {_CAPITAL}(?=[,.;:]| \(| {_CAPITAL}\b| \d{{4}}| and "
+    rf"| et al)){{0,3}}(?![\w'’‐-])"
+)
 _UNSPACED_NAME = r"[\u3040-\u9fff\uac00-\ud7af]{2,4}\b"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|IV\b|[23][nr]d\b))?"
 _GIVEN = rf"{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
 _ENDS = r"(?= ?[,.;:(&“\"‘«–]| (?:and|et|und) (?:[^a-z]|al\b|others|van|von|d[aeiou] )| \d{4}|$)"
 
-_FAMILY_INITIALS = rf"{_FAMILY}{_SUFFIX}(?:, ?| )(?:{_DOTTED}(?: ?{_CAPITAL}(?=,))?|{_BARE})(?: (?:van|von|d[aeo]s?)(?: de[rn]?)?(?=[,.]))?{_SUFFIX}"
+_FAMILY_INITIALS = (
+    rf"{_FAMILY}{_SUFFIX}(?:, ?| )(?:{_DOTTED}(?: ?{_CAPITAL}(?=,))?|{_BARE})(?: (?:van|von|d[aeo]s?)"
+    rf"(?: de[rn]?)?(?=[,.]))?{_SUFFIX}"
+)
 _INITIALS_FAMILY = (
     rf"(?:{_DOTTED}(?: {_CAPITAL}(?= ))? ?(?:{_FAMILY}(?: {_DOTTED} {_FAMILY})?{_SUFFIX}{_ENDS}|{_PARTICLE}*{_WORD})"
     rf"|{_BARE} {_PARTICLE}*{_WORD}{_ENDS})"
@@ -51,11 +57,13 @@ _LISTS = (
 _EDITORS = re.compile(r"[,.]? ?(?:\((?:[eE]ds?|[eE]ditors?|Hrsg|Hg|dir)\.?\)|(?:[eE]ds?\.|editors?\b))")
 _WHEN = r"(?:1[5-9]|20)\d\d[a-z]?"
 _DATE = re.compile(
-    rf"[\s,.:;]*(?:[(\[] ?(?P<bracketed>(?:[A-Z][a-z]+\.?,? )?{_WHEN}\b[^()\[\]]{{0,25}}|[ns]\. ?d\.|in p\w+|forthcoming|submitted)[)\]]"
+    rf"[\s,.:;]*(?:[(\[] ?(?P<bracketed>(?:[A-Z][a-z]+\.?,? )?{_WHEN}\b[^()\[\]]{{0,25}}|[ns]\. ?d\.|in p\w+"
+    rf"|forthcoming|submitted)[)\]]"
     rf"|(?P<bare>{_WHEN})(?=[.,:;]| [{_CAPITAL[1:-1]}“\"‘]))"
 )
 _LATER_DATE = re.compile(
-    rf" ?\((?:{_WHEN}(?:,[^()]{{0,20}})?|n\. ?d\.|in press)\)(?=[.,:]? [^\W\d]|\. \S)|[.,] {_WHEN}\. (?=\S)|(?<=[,.:]) [“\"«‘'](?=\w)"
+    rf" ?\((?:{_WHEN}(?:,[^()]{{0,20}})?|n\. ?d\.|in press)\)(?=[.,:]? [^\W\d]|\. \S)|[.,] {_WHEN}\. (?=\S)"
+    rf"|(?<=[,.:]) [“\"«‘'](?=\w)"
 )
 _APA_DATE = re.compile(rf"(?<=[.,]) \({_WHEN}\)\. (?=\S)")
 _PROSE = re.compile(r"\w{3}[.?] \w\w|\b[a-z]{2,} [a-z]{4}|\d\d,|(?:\b\w{3,} ){4}")

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from refcheck.errors import ReadError
-from refcheck.model import Bibliography, Reference
+from refcheck.model import Bibliography, Problem, Reference
 from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.byline import find_byline, starts_with_names
 from refcheck.readers.formatted.reference import MARKER, parse_reference
@@ -55,7 +56,7 @@ class _Item:
 def parse_list(text: str, file: str, line_numbers: Sequence[int] = ()) -> Bibliography:
     """`line_numbers` replaces 1, 2, 3 ... for a document whose positions are pages or paragraphs."""
     references: list[Reference] = []
-    problems = []
+    problems: list[Problem] = []
     items = list(_items(_list_section(text.expandtabs(4).split("\n"))))
     for item in _references_among(items):
         if len(references) >= MAX_ENTRIES:
@@ -119,7 +120,7 @@ def _items(lines: list[tuple[int, str]]) -> Iterator[_Item]:
 
 def _has_hanging_indents(lines: list[str]) -> bool:
     indents = [len(line) - len(line.lstrip()) for line in lines if line.strip()]
-    return sum(after > before for before, after in zip(indents, indents[1:], strict=False)) > len(indents) / 8
+    return sum(after > before for before, after in pairwise(indents)) > len(indents) / 8
 
 
 def _is_next_marker(marker: re.Match[str], item: _Item) -> bool:
@@ -166,11 +167,11 @@ def _references_among(items: list[_Item]) -> Iterator[_Item]:
     shapes = {_shape(item) for item, sure in zip(items, plain, strict=True) if sure and item.marker}
     for index, item in enumerate(items):
         between = 0 < index < len(items) - 1 and plain[index - 1] and plain[index + 1] and not item.marker
-        if plain[index] or (
-            _shape(item) in shapes and not item.text.rstrip("*").endswith(":") and not _is_remark(item.text)
+        if (
+            plain[index]
+            or (_shape(item) in shapes and not item.text.rstrip("*").endswith(":") and not _is_remark(item.text))
+            or (between and not shapes and (item.dated or "://" in item.text) and not item.text.endswith(":"))
         ):
-            yield item
-        elif between and not shapes and (item.dated or "://" in item.text) and not item.text.endswith(":"):
             yield item
 
 

@@ -14,13 +14,15 @@ from refcheck.text.identifiers import find_arxiv, find_doi
 from refcheck.text.words import tidy, without_markup
 
 MARKER = re.compile(
-    r"\s*(?:[-*•+▪◦‣–] +|(?:\*\*)?(?:\[\^?(?P<tag>[^\[\]\s]{1,12}(?: \d\d\])?)\](?!\():?|\(?(?P<number>\d{1,4})(?:[.)](?!\d)|[ -](?=[A-Z][a-z]+,? [A-Z]+\b)))(?:\*\*)?\s*)"
+    r"\s*(?:[-*•+▪◦‣–] +|(?:\*\*)?(?:\[\^?(?P<tag>[^\[\]\s]{1,12}(?: \d\d\])?)\](?!\():?"
+    r"|\(?(?P<number>\d{1,4})(?:[.)](?!\d)|[ -](?=[A-Z][a-z]+,? [A-Z]+\b)))(?:\*\*)?\s*)"
 )
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{0,500})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
 _EMPHASIS = re.compile(r"\*+|(?<!`)`(?!`)|(?<!\w)_+(?=\w)|(?<=[\w.,?])_+(?!\w)|\\(?=[&_*.\[\]()-])")
 _LEADING_EMPHASIS = re.compile(r"(\*{1,3})[“\"]?([^*]{8,400}?)[”\"]?\1(?= ?[,.:(–—-]| by | [A-Z])")
 _LINK = re.compile(
-    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online)?|Retrieved from) ?:? ?)?<?(?:https?://|\bwww\.|(?<![\d.])10\.\d{4,9}/)\S+"
+    r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online)?|Retrieved from) ?:? ?)?<?(?:https?://|\bwww\."
+    r"|(?<![\d.])10\.\d{4,9}/)\S+"
     r"|\[(?:Online|CrossRef|PubMed|Google Scholar|Link|PDF|Internet)\]\.?|\b(?:PMID|PMCID|ISBN|ISSN):? ?[\w-]+\.?",
 )
 _LABELLED = re.compile(

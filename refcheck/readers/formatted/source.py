@@ -25,7 +25,8 @@ _LABELLED = {
     "issue": re.compile(r"\b(?:[Nn]o ?\.|[Ii]ssue|[Nn]umber) ?(\w+(?:[-–/]\w+)?)"),
 }
 _NUMBERS = re.compile(
-    rf"(?<![\w–-])(?P<volume>[A-Z]?\d+[A-Z]?(?:[-–]\d+(?=[,(]))?)(?: ?\((?P<issue>[^()]{{1,20}})\)|(?:, |\.)(?P<second>\d+(?:[-–]\d+)?)(?=[ ,]*§, ?\w*\d))?"
+    rf"(?<![\w–-])(?P<volume>[A-Z]?\d+[A-Z]?(?:[-–]\d+(?=[,(]))?)(?: ?\((?P<issue>[^()]{{1,20}})\)|(?:, "
+    rf"|\.)(?P<second>\d+(?:[-–]\d+)?)(?=[ ,]*§, ?\w*\d))?"
     rf"(?:[\s,:;§]+(?P<pages>{_RANGE}|{_PAGE}))?(?=[\s§]*(?:[,.;:\[(]|$))"
 )
 _LONE_RANGE = re.compile(rf"(?<=[,.:] )({_RANGE})(?=[.,]|$| §)")

@@ -8,12 +8,14 @@ from refcheck.text.words import STOP_WORDS
 _QUOTES = {"“": '”"“', '"': '"”', "‘": "’'", "'": "'’", "«": "»", "„": "“”", "”": "”", "`": "'’"}
 _MARK = re.compile(r"(?:[.?!]+|[,;])[”\"’]?(?= |$|[A-Z][a-z])| (?=[(\[A-Z]|// |(?:19|20)\d\d [A-Z])")
 _SOURCE_CUE = re.compile(
-    r"(?:[Ii]n:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv|biorxiv|preprint)\b|CoRR\b"
+    r"(?:[Ii]n:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv"
+    r"|biorxiv|preprint)\b|CoRR\b"
     r"|(?i:(?:ph\. ?d\.?|phd|master['’]?s|doctoral|m\.?sc?\.?) (?:thesis|diss))|Tech(?:nical|\.) [rR]ep|Unpublished\b"
     r"|Retrieved\b|Available\b|Paper presented|Journal of|J\.? [A-Z]|(?:[Vv]ol|pp)\. ?\d|\(?(?:19|20)\d\d[a-z]?\)?\.?$)"
 )
 _ASIDE = re.compile(
-    r"\[[^\]]{3,60}\](?:[.,]|$)|\((?:[^()]*\b(?:ed\.|[Vv]ol\.|No\.|pp\.|[Tt]hesis|issertation|Version|Rep)|[^()]*\d{4}\)\.?$)"
+    r"\[[^\]]{3,60}\](?:[.,]|$)|\((?:[^()]*\b(?:ed\.|[Vv]ol\.|No\.|pp\.|[Tt]hesis|issertation|Version|Rep)"
+    r"|[^()]*\d{4}\)\.?$)"
 )
 # Words that open abbreviated journal names, and hardly ever stand in a title.
 _JOURNAL_OPENER = re.compile(
@@ -21,12 +23,14 @@ _JOURNAL_OPENER = re.compile(
     r"\.?|(?:Arch|Bull|Can|Class|Math|Trans)\.) ?(?<=[. ])[A-Z]"
 )
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:vs|v|al|etc|St|Dr|Mr|Mrs|Mt|No|no|spp?|var|cv|subsp|ca|cf|Inc|Jr|nov|Pt)|\b\w\.\w|(?:^|[ (])[A-Z]|Chapter \d+|\. (?:\d|[IVX]+))$"
+    r"(?:\b(?:vs|v|al|etc|St|Dr|Mr|Mrs|Mt|No|no|spp?|var|cv|subsp|ca|cf|Inc|Jr|nov|Pt)|\b\w\.\w|(?:^"
+    r"|[ (])[A-Z]|Chapter \d+|\. (?:\d|[IVX]+))$"
 )
 _PART = re.compile(r"(?:Part \w+|[IVX]{1,4}|\d)[.:,] +(?:[A-Z][a-z]* [a-z]|[a-z]|[A-Z]\w+ [A-Z][a-z]{4})")
 _SEGMENT = re.compile(r"[^.?!,;:(\d]*")
 _JOURNAL_THEN_NUMBER = re.compile(
-    r"(?:[^\W\d][\w'’&/-]{0,7} ?\.:? ?|[^\W\d][\w'’&/-]*:? |[&–-] ){0,14}?[^\W\d][\w'’&/-]* ?[.,]{0,2} ?(?:\( ?|(?:[Vv]ol(?:ume)?|[Nn]o|v|pp|Bd) ?\.? ?|(?<=, )[A-Z][a-z]+ )?\d"
+    r"(?:[^\W\d][\w'’&/-]{0,7} ?\.:? ?|[^\W\d][\w'’&/-]*:? |[&–-] ){0,14}?[^\W\d][\w'’&/-]* ?[.,]{0,2} ?"
+    r"(?:\( ?|(?:[Vv]ol(?:ume)?|[Nn]o|v|pp|Bd) ?\.? ?|(?<=, )[A-Z][a-z]+ )?\d"
 )
 _UNMARKED_JOURNAL = re.compile(r"(?<=[a-z)]) (?=(?:[A-Z][A-Za-z]*\.? ){1,6}\(?\d+\b[^a-z]*$)")
 _LONGEST_TITLE = 1000
@@ -92,7 +96,8 @@ def _quoted(text: str) -> Title | None:
     if not (closers := _QUOTES.get(text[:1])):
         return None
     close = re.search(
-        rf"(?<=[,.]) ?[{closers}]+(?![a-z\d])|(?<=[?!])[{closers}]+(?! [a-hj-z])| ?[{closers}]+(?= ?[,.;(–—-]|$| [Ii]n\b| by\b| [A-Z][a-z]*\.? [A-Z\d(])",
+        rf"(?<=[,.]) ?[{closers}]+(?![a-z\d])|(?<=[?!])[{closers}]+(?! [a-hj-z])| ?[{closers}]+(?= ?[,.;(–—-]|$"
+        rf"| [Ii]n\b| by\b| [A-Z][a-z]*\.? [A-Z\d(])",
         text[1:],
     )
     if not close:

@@ -1,0 +1,71 @@
+"""Building an index from dumps, in bounded memory."""
+
+import gc
+import os
+import signal
+import sqlite3
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+from refcheck.errors import ReadError, RefcheckError
+from refcheck.library.dumps import chunks, rows_of
+from refcheck.library.index import Row, fill, is_index
+from refcheck.writing import replacing
+
+_MOST_WORKERS = 6
+_SUFFIXES = (".gz", ".jsonl", ".json", ".xml", ".bib")
+
+
+def build_index(dumps: Sequence[Path], output: Path, progress: Callable[[int, int], None]) -> int:
+    """Returns the number of works. `output` is replaced only by a whole index."""
+    files = [file for dump in dumps for file in _files(dump)]
+    if output.exists() and not (output.is_file() and (is_index(output) or not output.stat().st_size)):
+        raise RefcheckError(f"{output} exists and is not an index; choose another name")
+    with replacing(output) as temporary:
+        try:
+            with closing(sqlite3.connect(temporary)) as database:
+                count = fill(database, _rows(files, progress))
+        except sqlite3.Error as error:
+            raise RefcheckError(f"cannot write {output}: {error}") from None
+        if not count:
+            raise RefcheckError(f"no works found in {', '.join(map(str, dumps))}")
+    return count
+
+
+def _files(dump: Path) -> list[Path]:
+    if not dump.exists():
+        raise ReadError(str(dump), "no such file or directory")
+    parts = (path for path in dump.rglob("*") if path.suffix in _SUFFIXES and path.is_file())
+    return (
+        sorted(path for path in parts if not path.name.startswith(("manifest", "deleted_ids")))
+        if dump.is_dir()
+        else [dump]
+    )
+
+
+def _rows(files: Sequence[Path], progress: Callable[[int, int], None]) -> Iterator[list[Row]]:
+    total, done = sum(file.stat().st_size for file in files), 0
+
+    def advance(size: int) -> None:
+        nonlocal done
+        done += size
+        progress(done, total)
+
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    pending: deque[Future[list[Row]]] = deque()
+    with ProcessPoolExecutor(workers, initializer=_start_worker) as pool:
+        for file in files:
+            for chunk in chunks(file, advance):
+                pending.append(pool.submit(rows_of, chunk))
+                if len(pending) > workers + 1:  # reading must not run ahead of writing
+                    yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the build
+    gc.freeze()
