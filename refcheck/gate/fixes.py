@@ -6,8 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from refcheck.gate.values import corrected
-from refcheck.judge.dossier import Dossier
-from refcheck.judge.fields import judge_fields
+from refcheck.judge.fields import judge_against
 from refcheck.model import Field, Record, Reference, Result
 from refcheck.readers import parse
 from refcheck.readers.bibtex import given_names
@@ -101,9 +100,7 @@ def _that_hold(edits: list[Edit], text: str, file: str, results: dict[tuple[int,
 
 
 def _right_fields(reference: Reference, result: Result) -> set[Field]:
-    dossier = Dossier(reference, date.today(), closed_world=True)
-    dossier.add_trusted(filter(None, [result.record]))
-    fields = judge_fields(dossier) if dossier.versions else {}
+    fields = judge_against(reference, result.record, date.today()) if result.record else {}
     return {name for name, field in fields.items() if field.label == "correct"}
 
 

@@ -34,6 +34,9 @@ def match_authors(reference: Reference, record: Record) -> AuthorMatch:
     if is_latin(reference.authors[0].family) != is_latin(listed[0].family) and len(places) < len(people):
         return AuthorMatch(excused("the record's names are in another script"), None)
     extra = [reference.authors[i] for i in people if i not in places]
+    if 0 < len(extra) < _LONG_LIST:  # a record may run two people together
+        run_together = [set(words(str(name))) for name in listed if len(words(str(name))) > 3]
+        extra = [name for name in extra if not any(set(words(str(name))) <= both for both in run_together)]
     finding = _judge(reference, record, places, extra)
     if finding.wrong and record.kind in ("software", "dataset"):
         finding = excused("software and data sets list their makers loosely")
@@ -84,13 +87,16 @@ def _match_groups(cited: Sequence[Name], listed: Sequence[Name]) -> AuthorMatch:
 def _judge(reference: Reference, record: Record, places: dict[int, int], extra: list[Name]) -> Finding:
     cited, listed = reference.authors, record.authors or record.editors
     taken = set(places.values())
+    if not (taken or extra):
+        return SILENT
     missing = [name for j, name in enumerate(listed) if j not in taken and name.given and not _is_group(name)]
     missing = [name for name in missing if not any(same_person(listed[j], name) for j in sorted(taken)[:_LONG_LIST])]
     if extra:
         return _judge_extra(reference, record, extra, missing, bool(places))
     cut_by_style = len(cited) >= _LONG_LIST or (len(cited) >= _LONG_LIST / 2 and max(taken) < len(cited))
-    shortened = reference.et_al or cut_by_style or any(map(_is_group, cited)) or len(places) < len(cited)
-    if missing and not shortened:
+    shortened = reference.et_al or cut_by_style or len(places) < len(cited)
+    has_group = any(map(_is_group, cited)) or (len(cited) == 1 and not listed[min(taken)].given)
+    if missing and not (shortened or has_group):
         return Finding("partial", f"leaves out {_some(missing)} without 'et al.'")
     order = [places[i] for i in sorted(places) if not _is_group(cited[i])]
     passed_over = bool(order) and len(places) == len(cited) and listed[0] in missing and not _is_group(cited[0])
@@ -98,20 +104,21 @@ def _judge(reference: Reference, record: Record, places: dict[int, int], extra: 
         keys = list(map(family_key, listed))
         if len(keys) > 2 and keys == sorted(keys):
             return Finding("correct", "the record lists them alphabetically")
-        # Authors who contributed equally change places between versions.
+        # Authors who contributed equally change places, and publishers shuffle all but the first.
         neighbours_swapped = len(order) > 2 and sum(abs(i - j) for i, j in enumerate(order)) == 2
-        if record.source == "openalex" or neighbours_swapped:
+        if record.source == "openalex" or neighbours_swapped or order[0] == 0:
             return excused("the record lists them in another order")
-        return Finding("partial", f"the first author is {listed[0]}" if passed_over else "the order is different")
+        return Finding("partial", f"the first author is {listed[0]}")
     return CORRECT
 
 
 def _judge_extra(reference: Reference, record: Record, extra: list[Name], missing: list[Name], some: bool) -> Finding:
     cited, listed = reference.authors, record.authors or record.editors
-    thin = record.et_al or (len(listed) == 1 and len(cited) >= 7) or any(map(_is_group, listed))
-    if some and thin and (record.et_al or not missing):
+    # Some publishers' back files hold only the first author, in capitals.
+    only_first = len(listed) == 1 and (len(cited) >= 7 or str(listed[0]).isupper())
+    if some and (record.et_al or (not missing and (only_first or any(map(_is_group, listed))))):
         return excused("the record's list is incomplete")
-    if len(cited) >= _LONG_LIST and len(extra) <= len(cited) / 10:
+    if len(extra) <= len(cited) * (0.5 if len(listed) >= 100 else 0.1 if len(cited) >= _LONG_LIST else 0):
         return excused(f"the record's long list lacks {_some(extra)}")
     renamed = [(name, other) for name in extra[:5] for other in missing[:_LONG_LIST] if same_family(name, other)]
     if renamed and len(extra) == 1:

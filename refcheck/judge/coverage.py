@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from refcheck.judge.numbers import OLD
 from refcheck.judge.venue_names import Known
 from refcheck.judge.venues import Relation, claim_of, relate_venue
 from refcheck.model import Reason, Record, Reference
 from refcheck.text.words import is_english, is_latin
 
 RECENT = 2005  # since then, nearly every journal and proceedings registers DOIs
-OLD = 1970  # before then, even an indexed journal has gaps
 MONTHS_TO_INDEX_A_MEETING = 6
 _UNINDEXED = {
     "book": "books",
@@ -47,7 +47,7 @@ def gap_in_coverage(reference: Reference, today: date, neighbours: Sequence[Reco
         return Gap("not_covered", f"the sources hold few {_UNINDEXED[reference.kind]}")
     if claim.sort == "preprint":
         return _gap_for_preprint(reference, today)
-    if claim.sort == "none" and _is_unnamed_conference_paper(reference):
+    if not claim.words and not claim.workshop and _is_unnamed_conference_paper(reference):
         return _TOO_NEW if _is_too_new(year, None, today) else None
     if not claim.published or claim.sort == "series":
         return Gap("not_covered", "it names no journal or conference")
@@ -63,7 +63,7 @@ def _gap_for_venue(reference: Reference, year: int, today: date, neighbours: Seq
     if year < max(OLD, claim.known.since if claim.known else 0) or not is_latin(reference.title):
         return Gap("not_covered", f"the sources hold only part of this venue's {year} volume")
     same_venue = [record for record in neighbours if relate_venue(reference, record, False) == Relation.SAME]
-    if not (claim.known or should_be_indexed(reference) or any(record.year == year for record in same_venue)):
+    if not (claim.known or should_be_indexed(reference) or any(_shows(record, year) for record in same_venue)):
         return Gap(
             "not_covered", f"nothing shows that the sources index this venue for {year}", claim.sort != "meeting"
         )
@@ -72,6 +72,11 @@ def _gap_for_venue(reference: Reference, year: int, today: date, neighbours: Seq
         if not (in_print and any(record.volume == reference.volume for record in same_venue)):
             return _TOO_NEW._replace(ask_registry=in_print)
     return None
+
+
+def _shows(neighbour: Record, year: int) -> bool:
+    """Whether a record shows that its venue is indexed for a year. One that has begun to register DOIs goes on."""
+    return neighbour.year == year or (neighbour.source == "crossref" and RECENT <= (neighbour.year or 0) <= year)
 
 
 def _gap_for_preprint(reference: Reference, today: date) -> Gap | None:
@@ -83,10 +88,10 @@ def _gap_for_preprint(reference: Reference, today: date) -> Gap | None:
 def should_be_indexed(reference: Reference) -> bool:
     """A recent, international journal or conference, going by how it is cited."""
     claim = claim_of(reference)
-    formal = claim.sort == "journal" or (bool(reference.volume and reference.pages) and reference.kind != "proceedings")
+    formal = claim.sort == "journal"
     if claim.sort == "meeting":
         formal = bool(
-            re.search(r"international|\bint\.|annual|ieee|acm|^(?:conference|symposium) on", claim.text, re.I)
+            re.search(r"international|\bint\.|ieee|acm|^(?:annual )?(?:conference|symposium) on", claim.text, re.I)
         )
     seen_online = bool(reference.url) and not reference.doi
     regional = not is_english(claim.text) or _REGIONAL.search(claim.text)
@@ -96,7 +101,11 @@ def should_be_indexed(reference: Reference) -> bool:
 def is_bare(reference: Reference) -> bool:
     """Whether a venue is only words. People who have been to a real one add its acronym, number, host or link."""
     claim = claim_of(reference)
-    return not (claim.known or re.search(r"\d|[A-Z]\w*[A-Z]|(?:first|second|third|th)\b", claim.text) or reference.url)
+    return not (
+        claim.known
+        or re.search(r"\d|\b(?!ACM|IEEE)[A-Z]\w+[A-Z]|(?:[Ff]irst|[Ss]econd|[Tt]hird|[hnrfv]th)\b", claim.text)
+        or reference.url
+    )
 
 
 def _is_unnamed_conference_paper(reference: Reference) -> bool:
@@ -104,7 +113,7 @@ def _is_unnamed_conference_paper(reference: Reference) -> bool:
     exported = reference.url or re.fullmatch(r"[A-Z]\w*\d{4}[A-Z]\w*[A-Z]", reference.key)
     return (
         reference.kind == "proceedings"
-        and len(reference.authors) > 1
+        and len(reference.authors) + reference.et_al > 1
         and (reference.year or 0) >= 2020
         and not exported
     )

@@ -1,6 +1,7 @@
 """The label of each field of a work that was found: which records may speak to it, and what they say."""
 
 from collections.abc import Callable, Sequence
+from datetime import date
 
 from refcheck.judge.comparison import Comparison
 from refcheck.judge.coverage import is_bare, should_be_indexed
@@ -48,6 +49,13 @@ def judge_fields(dossier: Dossier) -> dict[Field, FieldResult]:
             spoken[name] = _judge_identifier(dossier, name, on_record)
     results = {name: _result(reference, name, *said, best) for name, said in spoken.items()}
     return {name: result for name, result in results.items() if result.cited}
+
+
+def judge_against(reference: Reference, record: Record, today: date) -> dict[Field, FieldResult]:
+    """With one record as all that is known. Empty if it is not the same work."""
+    dossier = Dossier(reference, today, closed_world=True)
+    dossier.add_trusted([record])
+    return judge_fields(dossier) if dossier.versions else {}
 
 
 def is_cited_version(reference: Reference, c: Comparison) -> bool:

@@ -11,6 +11,7 @@ from refcheck.model import Record, Reference
 _PAGE = re.compile(r"(?:\d+:)?([a-z]{0,5})-?0*(\d{1,12})")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _LONGEST_EARLY_ACCESS = 3
+OLD = 1970  # before then, even an indexed journal has gaps and changes of numbering
 
 
 def years_of(record: Record) -> set[int]:
@@ -18,7 +19,9 @@ def years_of(record: Record) -> set[int]:
     years = {*record.other_years, *filter(None, [record.year])}
     if record.kind in ("proceedings", "chapter") and record.year:
         names = " ".join((record.venue, *record.other_venues))
-        years.update(year for year in range(record.year - 2, record.year + 2) if str(year) in names)
+        years.update(
+            year for year in range(record.year - 2, record.year + 2) if re.search(f"{year}|['’]{year % 100:02}", names)
+        )
     return years
 
 
@@ -34,13 +37,18 @@ def judge_year(reference: Reference, record: Record) -> Finding:
         in_doi += [2000 + int(found) for found in re.findall(r"^10\.\d+/s\d{5}-0(\d\d)-", record.doi)]
         if any(early and early <= year for early in (record.early_year, *in_doi)):
             return excused(f"it was probably online by {year}, and in print in {record.year}")
-    if record.kind == "book" and reference.doi != record.doi:
+    by_volume = (record.source, record.kind) == ("dblp", "article") or venue_name(record.venue).sort == "series"
+    if by_volume and abs(ahead) == 1:
+        return excused("the record has the year of its volume, which may span two")
+    if record.kind == "book" and (reference.doi != record.doi or ahead > 0):
         return excused("a book may have other editions")
     if record.kind == "chapter" and (ahead == 1 or (ahead > 0 and record.year == record.early_year)):
         return excused("a book may be dated later than its contents")
     if record.source == "openalex" and abs(ahead) <= 2:
         return excused("OpenAlex may give the year of another version")
-    if record.kind in ("software", "dataset") or (record.kind == "preprint" and -2 <= ahead < 0):
+    if record.kind in ("software", "dataset") or (
+        record.kind == "preprint" and (-2 if record.arxiv else -10) <= ahead < 0
+    ):
         return excused("it may have a later version")
     return CONTRADICTED
 
@@ -68,6 +76,8 @@ def judge_volume(reference: Reference, record: Record) -> Finding:
         return CORRECT
     if record.kind != "article" and (cited == {reference.year} or max(cited) < 60 <= min(found)):
         return excused("proceedings are numbered in more than one way")
+    if (record.year or OLD) < OLD and min(found) > max(cited) + 50:
+        return excused("the publisher may have numbered its old series anew")
     if re.fullmatch(re.escape(reference.volume + reference.issue) + r"\d?", record.volume) and not record.issue:
         return excused("the record runs volume and issue together")
     return CONTRADICTED
@@ -78,6 +88,8 @@ def judge_issue(reference: Reference, record: Record) -> Finding:
     if cited & found or reference.issue.lower() == record.issue.lower() != "":
         return CORRECT
     if not (reference.issue.isdecimal() and record.issue.isdecimal()) or record.kind != "article":
+        return SILENT
+    if (record.year or OLD) < OLD and reference.volume != record.volume:
         return SILENT
     if reference.issue in (record.article_number, record.pages.partition(":")[0]) or not record.pages.count("-"):
         return excused("it may be the number of the article")
@@ -130,12 +142,17 @@ def _other_numbering(record: Record, cited: _Pages, found: _Pages) -> str | None
         return "it may be the number of the article"
     if not cited.last and found.first <= cited.first <= (found.last or 0):
         return "it is a page within the work"
-    if (cited.first == 1 and (not found.last or record.kind != "article")) or record.pages in ("1-1", "1"):
+    if cited.first == 1 and (not found.last or record.kind != "article"):
         return "the pages may be counted from 1"
     if record.kind == "article" and not (record.volume or venue_name(record.venue).sort == "meeting"):
         return "the record has the pages of an early version"
-    if record.kind != "article" or venue_name(record.venue).sort == "meeting":
+    if (
+        record.kind != "article"
+        or ":" in record.pages
+        or record.source == "dblp"
+        or venue_name(record.venue).sort == "meeting"
+    ):
         lengths = [pages.last - pages.first if pages.last else None for pages in (cited, found)]
         if lengths[0] is None or lengths[1] is None or abs(lengths[0] - lengths[1]) <= 3:
-            return f"the record has pages {record.pages}; proceedings often have two paginations"
+            return f"the record has pages {record.pages}; some venues have two paginations"
     return None

@@ -15,6 +15,7 @@ _DIMINUTIVE = re.compile(r"(?<=\w{3})(?:y|ie|[ei]k|ko|ka|ya)$|(?<=\w\w)sha$")
 _PINYIN = re.compile(
     r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?a(?:ng|[ino])?|e(?:ng|[in])?|i(?:o?ng|[enu])?|o(?:ng|u)?|u[eino]?)){1,2}"
 )
+_HONORIFIC = re.compile(r"\b(?:Prof|Dr|Mrs?|Sir)\b\.?")
 _UMLAUT = re.compile(r"(?<=[aou])e")
 
 
@@ -27,7 +28,7 @@ class _Parts(NamedTuple):
 @lru_cache(maxsize=1 << 15)
 def _parts(name: Name) -> _Parts:
     family = words(name.family)
-    given = name.given
+    given = _HONORIFIC.sub("", name.given)
     if not (given.isupper() and name.family.isupper() and len(given) > 2 and re.search("[AEIOU]", given[1:])):
         given = _RUN_OF_INITIALS.sub(lambda run: " ".join(re.findall("[A-Z]", run[0])), given)
     return _Parts(tuple(word for word in family if word not in PARTICLES) or family, words(given), "".join(family))
@@ -74,10 +75,12 @@ def _agree_in_another_order(a: _Parts, b: _Parts) -> bool:
         return a.joined_family in ("".join(b.given) + b.joined_family, b.joined_family + "".join(b.given), *b.given)
     if "".join(a.given) + a.joined_family == "".join(b.given) + b.joined_family:
         return True
+    if a.joined_family == "".join(b.given):
+        return _given_agree(a.given, b.family)
     whole = b.given + b.family
-    if len(a.joined_family) < 2 or not (a.joined_family == "".join(b.given) or set(a.family) <= set(whole)):
+    rest = tuple(word for word in whole if not any(word == part or _one_spelling(word, part) for part in a.family))
+    if len(a.joined_family) < 2 or len(whole) - len(rest) < len(a.family):
         return False
-    rest = b.family if a.joined_family == "".join(b.given) else tuple(w for w in whole if w not in a.family)
     return bool(rest) and _given_agree(a.given, rest)
 
 
@@ -85,7 +88,7 @@ def _given_agree(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
     if not (a and b) or a[0] == b[0]:
         return True
     x, y = "".join(a), "".join(b)
-    if x.startswith(y) or y.startswith(x):
+    if x.startswith(y) or y.startswith(x) or (len(y) > 2 and x.endswith(y)):
         return True
     # Some go by a middle name.
     pairs = [(a[0], name) for name in b] + [(name, b[0]) for name in a[1:]]
@@ -105,7 +108,7 @@ def _is_also_called(other: str, name: str) -> bool:
     known = _related(name)
     if len(other) == 1:
         return any(nickname[0] == other for nickname in _nicknames().nicknames_of(name))
-    adopted = bool(known) and not _PINYIN.fullmatch(name) and _PINYIN.fullmatch(other) and not _related(other)
+    adopted = bool(known) and len(name) > 4 and _PINYIN.fullmatch(other) and not _related(other)
     return other in known or bool(adopted)
 
 

@@ -1,7 +1,7 @@
 """Comparing titles."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from rapidfuzz.distance import Indel
 
 from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excused
 from refcheck.model import Record
-from refcheck.text.words import content_words, is_english, is_latin, squash, words
+from refcheck.text.words import STOP_WORDS, content_words, is_english, is_latin, squash, words
 
 _SUBTITLE = re.compile(r"[:?!]|, in (?=[A-Z])|\.(?= )|[(\[—]| [–-]+ |--")
+_CHAPTER = re.compile(r"^(?:chapter \w+|\d+)[ .:–—-]{2,}", re.I)
 _LOST_CHARACTER = re.compile(r"\ufffd|\?(?=\w)")
 # British and American spelling, and umlauts written out.
 _SPELLINGS = re.compile(
@@ -28,8 +29,10 @@ _GREEK = frozenset(
 # Written out by some, lost by others.
 _SYMBOL_NAMES = _GREEK | frozenset(
     "ell star ast sun odot solar sub sup sim approx simeq lesssim gtrsim lt gt le ge leq geq pm times sqrt "
-    "infty prime deg tm part".split()
+    "infty prime deg tm part approximately equal less greater than".split()
 )
+_ARTICLES = frozenset({"a", "an", "the"})
+_SHORT_WORDS = STOP_WORDS - {"a"} | {"no", "do", "if", "we", "up", "so"}
 _WHOLE_TITLES = ("dblp", "arxiv", "datacite", "library")
 
 
@@ -83,14 +86,14 @@ def _differ_only_in_form(cited: str, found: str) -> bool:
 
 
 def _plain(title: str, numerals: Mapping[str, str] = _NUMERALS) -> str:
-    kept = [numerals.get(word, word) for word in words(title) if word not in _SYMBOL_NAMES]
-    opening_article = kept[:1] in (["a"], ["an"], ["the"])
-    text = "".join(kept[opening_article:])
+    every = words(_CHAPTER.sub("", title))
+    kept = [numerals.get(word, word) for word in every if word not in _SYMBOL_NAMES]
+    text = "".join(kept[not _ARTICLES.isdisjoint(kept[:1]) :])
     return re.sub(r"(?<=[bt])re", "er", _SPELLINGS.sub(lambda match: "z" * (match[0] == "s"), text))
 
 
 def _lacks_subtitle(short: str, long: str) -> bool:
-    if len(squash(short)) >= len(squash(long)) or not {*words(short)[:2]} & {*words(long)[:2]}:
+    if len(squash(short)) >= len(squash(long)) or not {*words(short)[:3]} & {*words(long)[:4]}:
         return False
     return any(_plain(long[: cut.start()]) == _plain(short) for cut in _SUBTITLE.finditer(long, 2, 400))
 
@@ -120,7 +123,40 @@ def judge_title(cited: str, match: TitleMatch, record: Record) -> Finding:
         return excused("the record's title is in another language")
     if match.likeness == Likeness.OTHER:
         return CONTRADICTED
+    if _differ_only_in_symbols(words(cited), words(found)):
+        return excused("the titles differ only in symbols, which records often lose")
+    if record.source not in _WHOLE_TITLES and _differ_only_in_symbols(*(_without_articles(t) for t in (cited, found))):
+        return excused("the titles differ only in an article")
     return Finding("partial", _changes(cited, found))
+
+
+def _differ_only_in_symbols(cited: Sequence[str], found: Sequence[str]) -> bool:
+    """A formula or a footnote mark may be lost or doubled. One number or letter in place of another is a change."""
+    i = j = 0
+    for block in Indel.opcodes(cited, found).as_matching_blocks():
+        ours, theirs = (_without_symbol_names(side) for side in (cited[i : block.a], found[j : block.b]))
+        shorter, longer = sorted(("".join(ours), "".join(theirs)), key=len)
+        repeated = not ours and set(theirs) <= set(cited)
+        plain_words = [[word for word in side if not _is_symbol(word)] for side in (ours, theirs)]
+        lost = shorter in longer and not (all(plain_words) if shorter else any(plain_words))
+        another_number = shorter and all(side.isdigit() or side in _NUMERALS for side in (shorter, longer))
+        if not (shorter == longer or repeated or (lost and not another_number)):
+            return False
+        i, j = block.a + block.size, block.b + block.size
+    return True
+
+
+def _without_articles(title: str) -> list[str]:
+    return [word for word in words(title) if word not in _ARTICLES]
+
+
+def _without_symbol_names(run: Sequence[str]) -> list[str]:
+    spelled_out = {"equal", "than"}.intersection(run)  # as "approximately equal to"
+    return [w for w in run if w in _GREEK or not (w in _SYMBOL_NAMES or (spelled_out and w in STOP_WORDS))]
+
+
+def _is_symbol(word: str) -> bool:
+    return word in _GREEK or not word.isalpha() or (len(word) <= 2 and word not in _SHORT_WORDS)
 
 
 def _changes(cited: str, found: str) -> str | None:

@@ -17,6 +17,7 @@ _FILLER = frozenset(
     "proceedings proc procs conference conferences conf symposium symp meeting annual annu ieee acm cvf rsj "
     "sigplan sigact sigsac volume vol part pt poster oral spotlight track main long short papers".split()
 )
+_SECTIONS = frozenset("abcdefgx")
 _SEGMENT = re.compile(r"[,:;()\[\]/]| [–—-]+ |[–—]|(?<=[a-z]{7})\. ")
 _PREPRINT = re.compile(r"\w*rxiv|\bcorr\b|\bpreprint|\be-?prints?\b|\bssrn\b|research square|open ?review", re.I)
 _INFORMAL = re.compile(
@@ -31,7 +32,10 @@ _SERIES = re.compile(
     r"computer and information|advances in intelligent systems|frontiers in artificial intelligence and|SIG\w+ notices",
     re.I,
 )
-_WORKSHOP = re.compile(r"[Ww]orkshop|WORKSHOP|\w@\w|\b[A-Z][A-Za-z]+[A-Z]{2}-?W\b|\bCVPRW\b|\bTiny Papers")
+_WORKSHOP = re.compile(
+    r"[Ww]orkshop|WORKSHOP|\w@\w|\b[A-Z][A-Za-z]+[A-Z]{2}-?W\b|\bCVPRW\b|Tiny Papers|(?:Spring|Fall) Symp|Doctoral|Tutorial"
+)
+_ACRONYM = re.compile(r"\b(?:[A-Z][A-Za-z]*[A-Z]|\w+Sys|(?i:sig[a-z]+|neurips|aaai))\b")
 _MEETING = re.compile(r"\b(?:proc|conf|symp|congress|colloq|meeting|workshop)", re.I)
 _JOURNAL = re.compile(
     r"\b(?:journal|j\b|trans|letters|lett\b|reviews?\b|rev\b|annals|ann\b|bulletin|quarterly|advances|frontiers|acta"
@@ -47,6 +51,7 @@ class Known(NamedTuple):
     holder: str  # of its index
     since: int
     month: int | None  # None for a journal
+    names: tuple[tuple[str, ...], ...]  # each as its significant words
 
 
 class VenueName(NamedTuple):
@@ -99,8 +104,8 @@ def _significant(text: str) -> tuple[str, ...]:
 
 
 def abbreviates(short: Sequence[str], full: Sequence[str]) -> bool:
-    """Word for word, as "J. Mol. Biol." does. A last single letter names a section, and is no abbreviation."""
-    if len(short) != len(full) or not short or (len(short[-1]) == 1 and short[-1] not in (full[-1], "j")):
+    """Word for word, as "J. Mol. Biol." does. A last letter such as "A" names a section, and is no abbreviation."""
+    if len(short) != len(full) or not short or (short[-1] in _SECTIONS and short[-1] != full[-1]):
         return False
     return all(map(_shortens, short, full))
 
@@ -120,10 +125,11 @@ def _identify(text: str, whole: tuple[str, ...], segments: tuple[tuple[str, ...]
     for candidate in (whole, *segments):
         for name, known in names.get("".join(word[0] for word in candidate), ()):
             # One word of a longer name, or a journal's name after "Conference on", is a coincidence.
-            fits = (candidate is whole or len(name) > 1) and not (meeting and not known.month and known.id != "PNAS")
+            whole_enough = candidate is whole or (len(name) > 1 and (known.month or len(whole) <= len(name) + 1))
+            fits = whole_enough and not (meeting and not known.month and known.id != "PNAS")
             if fits and (candidate == name or (len(name) > 1 and abbreviates(candidate, name))):
                 return known
-    for token in re.findall(r"\b[A-Z][A-Za-z]*[A-Z]\b|\bRecSys\b|\bMLSys\b", re.sub(r"(?<=[A-Z])\d+", "", text)):
+    for token in [] if "journal" in whole else _ACRONYM.findall(re.sub(r"(?<=[A-Z])\d+", "", text)):
         known = acronyms.get(token.lower()) or (acronyms.get(token[:-1].lower()) if token.endswith("W") else None)
         if known and known.month and len(token) > 2:
             return known
@@ -138,8 +144,9 @@ def _table() -> tuple[dict[str, Known], dict[str, list[tuple[tuple[str, ...], Kn
     for line in (Path(__file__).parent.parent / "data" / "venues.txt").read_text("utf-8").splitlines():
         if line and not line.startswith("#"):
             short, index, since, month, spelled = line.split(" | ")
-            known = Known(short.split()[0], index, int(since), None if month == "-" else int(month))
+            own = tuple(map(_significant, spelled.split("; ")))
+            known = Known(short.split()[0], index, int(since), None if month == "-" else int(month), own)
             acronyms |= {"".join(words(acronym)): known for acronym in short.split()}
-            for name in map(_significant, spelled.split("; ")):
+            for name in own:
                 names["".join(word[0] for word in name)].append((name, known))
     return acronyms, names

@@ -1,5 +1,6 @@
 """Comparing a cited venue with a record's."""
 
+import re
 from enum import IntEnum
 from functools import lru_cache
 
@@ -8,6 +9,8 @@ from rapidfuzz.distance import Indel
 from refcheck.judge.venue_names import VenueName, abbreviates, venue_name
 from refcheck.model import Record, Reference
 from refcheck.text.words import is_latin, squash, words
+
+Words = tuple[str, ...]
 
 _GENERIC = frozenset({"journal", "j", "international", "int", "transactions", "trans", "workshop", "workshops"})
 _JMLR_HELD_PROCEEDINGS_UNTIL = 2016
@@ -42,6 +45,8 @@ def relate_venue(reference: Reference, record: Record, same_place: bool) -> Rela
     in_jmlr = cited.known and cited.known.id == "JMLR" and (record.year or 0) <= _JMLR_HELD_PROCEEDINGS_UNTIL
     if in_jmlr and record.kind == "proceedings":
         return Relation.UNSURE
+    if record.kind == "proceedings" and re.search(r"\b(?:journal|transactions)\b", cited.text, re.I) and not same_place:
+        return Relation.DIFFERENT
     # A series says nothing, and an acronym little, when the record also has the full name.
     telling = [r for r, name in zip(relations, found, strict=True) if name.sort != "series" and not _is_cryptic(name)]
     return max(telling or relations)
@@ -56,7 +61,8 @@ def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Relation:
     if squash(cited.text) == squash(found.text):
         return Relation.SAME
     if cited.known and found.known:
-        same = cited.known == found.known and cited.workshop == found.workshop
+        joint = cited.known.id.lower() in found.words or found.known.id.lower() in cited.words
+        same = (cited.known == found.known or joint) and cited.workshop == found.workshop
         return Relation.SAME if same else Relation.DIFFERENT
     if _one_name(cited, found):
         return Relation.SAME
@@ -64,14 +70,29 @@ def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Relation:
         return Relation.UNSURE
     if _is_cryptic(cited) or _is_cryptic(found):
         return Relation.UNSURE
-    unshared = _unshared(cited, found), _unshared(found, cited)
-    if all(unshared):
-        # The long names of meetings are paraphrased; those of journals are not.
-        meetings = "meeting" in (cited.sort, found.sort) and not (cited.known or found.known)
-        close = min(unshared) <= 0.34 and (meetings or (same_place and max(unshared) <= 0.25))
-        return Relation.UNSURE if close else Relation.DIFFERENT
-    both_journals = "meeting" not in (cited.sort, found.sort)
-    return Relation.DIFFERENT if both_journals and not same_place and any(unshared) else Relation.UNSURE
+    known, other = (cited.known, found) if cited.known else (found.known, cited)
+    if known and known.month:
+        close = any(_may_garble(other.words, name) for name in known.names)
+    else:
+        meeting = "meeting" in (cited.sort, found.sort) and not known
+        pairs = [(name, other.words) for name in known.names] if known else [(cited.words, found.words)]
+        close = any(_are_close(a, b, meeting, same_place) for a, b in pairs)
+    return Relation.UNSURE if close else Relation.DIFFERENT
+
+
+def _may_garble(other: Words, name: Words) -> bool:
+    """Whether a name that we do not know may be a known meeting's: misspelt, cut short, or with more around it."""
+    within = len(name) > 1 and any(abbreviates(other[i : i + len(name)], name) for i in range(len(other)))
+    cut_short = len(other) > 1 and all(any(_alike(word, full) for full in name) for word in other)
+    return within or cut_short or Indel.normalized_similarity("".join(other), "".join(name)) >= 0.92
+
+
+def _are_close(a: Words, b: Words, meeting: bool, same_place: bool) -> bool:
+    """The long names of meetings are paraphrased. One more word in a journal's name makes another journal."""
+    fewer, more = sorted((_unshared(a, b), _unshared(b, a)))
+    if meeting:
+        return fewer <= 0.34
+    return more == 0 or (same_place and (fewer == 0 or more <= 0.25))
 
 
 def _one_name(a: VenueName, b: VenueName) -> bool:
@@ -91,7 +112,7 @@ def _has_acronym(venue: VenueName, segment: tuple[str, ...]) -> bool:
 
 
 def _is_acronym(short: VenueName, full: VenueName) -> bool:
-    if len(short.words) != 1 or short.known or len(letters := short.words[0]) < 2:
+    if len(short.words) != 1 or short.known or short.text.istitle() or len(letters := short.words[0]) < 2:
         return False
     if letters in full.words and (full.sort == "meeting" or letters.upper() in full.text):
         return True
@@ -101,8 +122,8 @@ def _is_acronym(short: VenueName, full: VenueName) -> bool:
 
 def _is_cryptic(venue: VenueName) -> bool:
     """An acronym or a macro that we do not know, which could stand for anything."""
-    if venue.known or not venue.words:
-        return not venue.words
+    if venue.known or not venue.words or "@" in venue.text:
+        return not venue.known or "@" in venue.text
     tokens = venue.text.replace(".", " ").split()
     if len(venue.words) == 1 and len(venue.words[0]) <= 8:
         token = next((token for token in tokens if venue.words[0] in token.lower()), "")
@@ -110,10 +131,10 @@ def _is_cryptic(venue: VenueName) -> bool:
     return all(len(word) <= 2 or word.upper() in venue.text for word in venue.words) and len("".join(venue.words)) <= 12
 
 
-def _unshared(a: VenueName, b: VenueName) -> float:
+def _unshared(a: Words, b: Words) -> float:
     """The share of `a`'s words that `b` lacks, going by their stems."""
-    own = [word for word in a.words if word not in _GENERIC] or a.words
-    return sum(not any(_alike(word, other) for other in b.words) for word in own) / len(own)
+    own = [word for word in a if word not in _GENERIC] or a
+    return sum(not any(_alike(word, other) for other in b) for word in own) / len(own)
 
 
 def _alike(a: str, b: str) -> bool:

@@ -33,6 +33,8 @@ def is_settled(dossier: Dossier, fields: Fields) -> bool:
             return True
     if not best.authority or "venue" in wrong or not is_cited_version(reference, best):
         return False
+    if not best.published and best.authors.share == 0:
+        return False
     if best.by_identifier:
         return best.title.likeness >= Likeness.NEAR or best.same_place or not reference.title
     if best.title.likeness >= Likeness.PART:

@@ -28,7 +28,7 @@ def versions_of(reference: Reference, comparisons: Sequence[Comparison], covered
         )
         if versions:  # of several works, keep the likeliest
             best = max(versions, key=lambda c: (c.by_identifier, c.same_place, c.title.share, *_fit(reference, c)))
-            versions = [c for c in versions if _one_work(c, best)]
+            versions = [c for c in candidates if (c in versions and _one_work(c, best)) or _is_its_preprint(c)]
     return sorted(versions, key=lambda c: _fit(reference, c), reverse=True)
 
 
@@ -50,11 +50,15 @@ def _has_title_and_authors(reference: Reference, c: Comparison) -> bool:
     return c.authors.share >= 0.5 or (c.authors.share > 0 and (distinctive or (c.authors.first and c.same_year)))
 
 
+def _is_its_preprint(c: Comparison) -> bool:
+    return c.by_identifier and not c.published and c.authors_agree
+
+
 def _is_retitled(c: Comparison, in_cited_venue: bool) -> bool:
     """Another version of a work that was found, under a somewhat different title."""
     if not c.authors_agree:
         return False
-    if c.by_identifier and not c.published:
+    if _is_its_preprint(c):
         return True
     pinned = c.by_identifier or (c.venue == Relation.SAME and c.published and (c.same_year or c.same_place))
     return not in_cited_venue and pinned and c.title.likeness >= (Likeness.LOOSE if c.by_identifier else Likeness.NEAR)

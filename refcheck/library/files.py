@@ -36,10 +36,10 @@ def trusted_records(path: Path) -> list[Record]:
         # Left out in silence, it would make a real work look fabricated in a closed world.
         if problem.code == "unreadable_entry":
             raise ReadError(problem.file, problem.message, problem.line)
-    return list(map(_record, bibliography))
+    return list(map(as_record, bibliography))
 
 
-def _record(entry: Reference) -> Record:
+def as_record(entry: Reference) -> Record:
     values = {field.name: getattr(entry, field.name) for field in fields(Work)}
     title, retracted = without_retraction_mark(entry.title)
     link = doi_url(entry.doi) if is_well_formed(entry.doi) else arxiv_url(entry.arxiv) if entry.arxiv else entry.url

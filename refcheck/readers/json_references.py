@@ -154,7 +154,7 @@ def json_reference(item: Any, key: str, file: str, line: int) -> Reference:
         kind=KINDS.get(as_text(fields.get("type")), "other"),
         authors=authors,
         et_al=et_al,
-        extra={"domain": as_text(fields["domain"])} if "domain" in fields else {},
+        extra={name: as_text(fields[name]) for name in ("domain", "author") if isinstance(fields.get(name), str)},
     )
 
 

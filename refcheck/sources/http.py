@@ -19,16 +19,18 @@ def send(
     *,
     params: Mapping[str, str] | None = None,
     form: Mapping[str, str] | None = None,
+    body: Mapping[str, Any] | None = None,
     headers: Mapping[str, str] | None = None,
     also: Collection[int] = (),
 ) -> requests.Response:
     """A response with status 200 or one of `also`. Redirects are not followed."""
     try:
         response = _session.request(
-            "POST" if form else "GET",
+            "POST" if form or body else "GET",
             url,
             params=params,
             data=form,
+            json=body,
             headers={"User-Agent": USER_AGENT, "Accept": "application/json", **(headers or {})},
             timeout=(min(timeout, 5), timeout),
             allow_redirects=False,

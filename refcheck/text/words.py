@@ -48,6 +48,8 @@ def without_markup(text: str) -> str:
     """Plain text from a service's HTML, MathML and entities, with accents that it decoded wrongly put right."""
     if "&" in text:
         text = html.unescape(html.unescape(text)) if ";" in text else text
+    if "[/" in text:
+        text = re.sub(r"\[/?(?:ITAL|CLC|TSUP|TINF|SUP|SUB|BOLD)\]", "", text)
     if "<" in text:
         text = _TAG.sub("", _TEX_BESIDE_MATHML.sub("", text))
     return tidy(text if text.isascii() else _MISREAD_UTF8.sub(_read_again, text))
@@ -64,7 +66,7 @@ def _read_again(match: re.Match[str]) -> str:
 def words(text: str) -> tuple[str, ...]:
     """Lower-case ASCII words, for comparing. "Łukasz's α-helix" gives lukaszs, alpha, helix."""
     if not text.isascii():
-        text = _SYMBOL.sub(" ", unicodedata.normalize("NFKC", re.sub("[™®©’ʼ‘´]", "", text)).lower())
+        text = _SYMBOL.sub(" ", unicodedata.normalize("NFKC", re.sub("[™®©’ʼ‘´]", "", text).replace("×", "x")).lower())
         text = _LONE_GREEK.sub(lambda match: " ".join(["", *map(_letter_name, match[0]), ""]), text)
         text = anyascii(_UNSPACED_SCRIPT.sub(r" \g<0> ", text))
     return tuple(_ASCII_WORD.findall(text.lower().replace("'", "").replace("&", " and ")))
