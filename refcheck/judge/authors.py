@@ -25,7 +25,7 @@ def match_authors(reference: Reference, record: Record) -> AuthorMatch:
     listed = record.authors or record.editors
     if not (reference.authors and listed):
         return AuthorMatch(SILENT, None)
-    if reference.authors == listed:
+    if reference.authors == (listed[: len(reference.authors)] if reference.et_al else listed):
         return AuthorMatch(CORRECT, 1, True)
     places = align(reference.authors, listed)
     people = [i for i, name in enumerate(reference.authors) if i in places or not _may_be_group(name, reference)]
@@ -90,7 +90,9 @@ def _judge(reference: Reference, record: Record, places: dict[int, int], extra: 
     if not (taken or extra):
         return SILENT
     missing = [name for j, name in enumerate(listed) if j not in taken and name.given and not _is_group(name)]
-    missing = [name for name in missing if not any(same_person(listed[j], name) for j in sorted(taken)[:_LONG_LIST])]
+    if missing:  # a record may list someone twice
+        seen = {listed[j] for j in taken}
+        missing = [name for name in missing if name not in seen]
     if extra:
         return _judge_extra(reference, record, extra, missing, bool(places))
     cut_by_style = len(cited) >= _LONG_LIST or (len(cited) >= _LONG_LIST / 2 and max(taken) < len(cited))

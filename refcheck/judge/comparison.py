@@ -41,7 +41,10 @@ class Comparison:
 def compare(reference: Reference, record: Record) -> Comparison | None:
     """None if the two have too little in common to be worth comparing."""
     title = match_title(reference.title, record)
-    recut = title.likeness < Likeness.PART and bool(reference.raw) and stands_in(record.title, reference.raw)
+    whole = title.likeness == Likeness.SAME or (
+        title.likeness == Likeness.PART and len(record.title) < len(reference.title)
+    )
+    recut = not whole and bool(reference.raw) and stands_in(record.title, reference.raw)
     if recut:
         title = TitleMatch(Likeness.SAME, 1, record.title)
     by_identifier = (reference.doi == record.doi != "") or (reference.arxiv == record.arxiv != "")

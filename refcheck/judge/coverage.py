@@ -1,7 +1,7 @@
 """When absence is evidence: whether the sources would hold the work that a reference describes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -62,14 +62,17 @@ def _gap_for_venue(reference: Reference, year: int, today: date, neighbours: Seq
     claim = claim_of(reference)
     if year < max(OLD, claim.known.since if claim.known else 0) or not is_latin(reference.title):
         return Gap("not_covered", f"the sources hold only part of this venue's {year} volume")
-    same_venue = [record for record in neighbours if relate_venue(reference, record, False) == Relation.SAME]
-    if not (claim.known or should_be_indexed(reference) or any(_shows(record, year) for record in same_venue)):
+
+    def any_from_venue(test: Callable[[Record], bool]) -> bool:
+        return any(test(record) and relate_venue(reference, record, False) == Relation.SAME for record in neighbours)
+
+    if not (claim.known or should_be_indexed(reference) or any_from_venue(lambda record: _shows(record, year))):
         return Gap(
             "not_covered", f"nothing shows that the sources index this venue for {year}", claim.sort != "meeting"
         )
     if _is_too_new(year, claim.known, today):
         in_print = bool(reference.volume and reference.pages)
-        if not (in_print and any(record.volume == reference.volume for record in same_venue)):
+        if not (in_print and any_from_venue(lambda record: record.volume == reference.volume)):
             return _TOO_NEW._replace(ask_registry=in_print)
     return None
 

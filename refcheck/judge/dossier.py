@@ -47,9 +47,11 @@ class Dossier:
     def versions(self) -> list[Comparison]:
         """The records of the work, the cited version first."""
         if self._versions is None:
-            covered = (gap := self.gap) is None or gap.reason == "too_new"
-            self._versions = versions_of(self.reference, self._sound(), covered)
+            self._versions = versions_of(self.reference, self._sound(), self._is_covered)
         return self._versions
+
+    def _is_covered(self) -> bool:
+        return (gap := self.gap) is None or gap.reason == "too_new"
 
     def _sound(self) -> list[Comparison]:
         """Without OpenAlex's records that the registry of the same DOI shows to be another work's."""

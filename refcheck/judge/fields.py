@@ -188,6 +188,7 @@ def _may_be_misread(reference: Reference, name: Field, found: str, best: Compari
     if name in ("title", "doi", "arxiv"):
         return False
     telling = name in ("year", "pages") or (name == "venue" and squash(found) not in squash(reference.venue))
+    telling = telling and found != reference.volume
     elsewhere = " ".join(words(reference.raw)).replace(" ".join(words(reference.title)), "", 1)
     elsewhere = elsewhere.replace(" ".join(words(reference.doi)), "") if reference.doi else elsewhere
     return best.recut or (telling and len(found) > 3 and f" {' '.join(words(found))} " in f" {elsewhere} ")

@@ -23,15 +23,22 @@ class _Parts(NamedTuple):
     family: tuple[str, ...]  # without particles
     given: tuple[str, ...]  # an initial is a word of one letter
     joined_family: str
+    family_marks: frozenset[str]  # the ends of words, by which most pairs of strangers are told apart at once
+    marks: frozenset[str]
 
 
 @lru_cache(maxsize=1 << 15)
 def _parts(name: Name) -> _Parts:
     family = words(name.family)
     given = _HONORIFIC.sub("", name.given)
-    if not (given.isupper() and name.family.isupper() and len(given) > 2 and re.search("[AEIOU]", given[1:])):
+    if not given.istitle() and not (
+        given.isupper() and name.family.isupper() and len(given) > 2 and re.search("[AEIOU]", given[1:])
+    ):
         given = _RUN_OF_INITIALS.sub(lambda run: " ".join(re.findall("[A-Z]", run[0])), given)
-    return _Parts(tuple(word for word in family if word not in PARTICLES) or family, words(given), "".join(family))
+    proper, joined = tuple(word for word in family if word not in PARTICLES) or family, "".join(family)
+    family_marks = frozenset(end for word in (*proper, joined) for end in (word[:2], word[-3:]))
+    marks = family_marks.union([word[:2] for word in words(given)])
+    return _Parts(proper, words(given), joined, family_marks, marks)
 
 
 def family_key(name: Name) -> str:
@@ -42,6 +49,8 @@ def same_person(cited: Name, found: Name) -> bool:
     if cited == found:
         return True
     a, b = _parts(cited), _parts(found)
+    if a.family_marks.isdisjoint(b.marks) and b.family_marks.isdisjoint(a.marks):
+        return False
     if _families_agree(a, b):
         # Sources cut compound names in different places.
         spilled_a = tuple(word for word in a.family if word not in b.family and word in b.given)

@@ -33,7 +33,8 @@ _SERIES = re.compile(
     re.I,
 )
 _WORKSHOP = re.compile(
-    r"[Ww]orkshop|WORKSHOP|\w@\w|\b[A-Z][A-Za-z]+[A-Z]{2}-?W\b|\bCVPRW\b|Tiny Papers|(?:Spring|Fall) Symp|Doctoral|Tutorial"
+    r"[Ww]orkshop|WORKSHOP|\w@\w|\b[A-Z][A-Za-z]+[A-Z]{2}-?W\b|\bCVPRW\b"
+    r"|Tiny Papers|(?:Spring|Fall) Symp|Doctoral|Tutorial"
 )
 _ACRONYM = re.compile(r"\b(?:[A-Z][A-Za-z]*[A-Z]|\w+Sys|(?i:sig[a-z]+|neurips|aaai))\b")
 _MEETING = re.compile(r"\b(?:proc|conf|symp|congress|colloq|meeting|workshop)", re.I)

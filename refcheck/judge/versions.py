@@ -1,6 +1,6 @@
 """Which records are the work that a reference means, and which version it describes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from refcheck.judge.comparison import Comparison
 from refcheck.judge.titles import Likeness, is_distinctive
@@ -8,10 +8,12 @@ from refcheck.judge.venues import Relation, claim_of
 from refcheck.model import Reference
 
 
-def versions_of(reference: Reference, comparisons: Sequence[Comparison], covered: bool) -> list[Comparison]:
+def versions_of(
+    reference: Reference, comparisons: Sequence[Comparison], is_covered: Callable[[], bool]
+) -> list[Comparison]:
     """The records of the work, the cited version first. Empty if none of them is the work.
 
-    `covered`: a record of what the reference describes should exist. If not, a mere resemblance is not a match.
+    `is_covered`: a record of what the reference describes should exist. If not, a mere resemblance is not a match.
     """
     candidates = [c for c in comparisons if not _is_about_the_work(c)]
     versions = [c for c in candidates if _has_title_and_authors(reference, c)]
@@ -20,7 +22,8 @@ def versions_of(reference: Reference, comparisons: Sequence[Comparison], covered
         dois = {c.record.doi for c in versions if c.authority} - {""}
         others = [c for c in candidates if not _has_title_and_authors(reference, c)]
         versions += [c for c in others if c.record.doi in dois or _is_retitled(c, in_cited_venue)]
-    else:
+    elif candidates:
+        covered = is_covered()
         versions = (
             [c for c in candidates if _has_near_title(c, covered)]
             or [c for c in candidates if _has_title_of_strangers(reference, c, covered)]
@@ -29,7 +32,7 @@ def versions_of(reference: Reference, comparisons: Sequence[Comparison], covered
         if versions:  # of several works, keep the likeliest
             best = max(versions, key=lambda c: (c.by_identifier, c.same_place, c.title.share, *_fit(reference, c)))
             versions = [c for c in candidates if (c in versions and _one_work(c, best)) or _is_its_preprint(c)]
-    return sorted(versions, key=lambda c: _fit(reference, c), reverse=True)
+    return sorted(versions, key=lambda c: _fit(reference, c), reverse=True) if len(versions) > 1 else versions
 
 
 def _is_about_the_work(c: Comparison) -> bool:

@@ -7,13 +7,14 @@ from refcheck.text.names import PARTICLES, is_group, split_name
 
 _OMISSION = re.compile(r"\bet\.? ?al(?:ii)?\b\.?|\b(?:\d+ )?others\b|\. ?\. ?\.|…|\bu\. ?a\.", re.I)
 _ROLE = re.compile(r"\((?:eds?|editors?|hrsg|trans)\.?\)|, (?:eds?\.|editors?\b)|,? [JS]r\b\.?|, I{2,3}(?=,|$)", re.I)
+_STRAY_INITIAL = re.compile(r"(?<=\.) [“\"(‘]\.")  # made from a nickname in quotes
 _SEPARATOR = re.compile(r"[,;&]|\s(?:and|AND|und|et|–)\s")
 _INITIALS = re.compile(r"(?:(?:[^\W\d_]|Ch|Th|Ph|Yu)(?:\.|\b)[\s‐-]*)+")
 
 
 def parse_authors(text: str) -> tuple[tuple[Name, ...], bool]:
     """The names in "Liu, Z., Lin, Y., et al.", "Z. Liu and Y. Lin" or "Liu Z, Lin Y", and whether some are omitted."""
-    text, omissions = _OMISSION.subn(",", _ROLE.sub("", text))
+    text, omissions = _OMISSION.subn(",", _ROLE.sub("", _STRAY_INITIAL.sub("", text)))
     if is_group(text) and not re.search(r"[,;&]", text):
         return (Name(text.strip(" .")),), omissions > 0
     pieces = [piece for part in _SEPARATOR.split(f" {text} ") if (piece := part.strip(" :")).strip(".")]

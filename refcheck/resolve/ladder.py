@@ -27,7 +27,7 @@ class Ladder:
     def __init__(self, dossier: Dossier) -> None:
         self.dossier = dossier
         self._reference, self._claim = dossier.reference, claim_of(dossier.reference)
-        self._judged: tuple[int, Fields] = (-1, {})
+        self._judged: tuple[int, Fields, bool] = (-1, {}, False)
         self._asked: set[Question] = set()
 
     def result(self) -> Result:
@@ -141,10 +141,15 @@ class Ladder:
 
     @property
     def _fields(self) -> Fields:
-        if self._judged[0] != self.dossier.revision:
-            self._judged = self.dossier.revision, judge_fields(self.dossier) if self.dossier.versions else {}
-        return self._judged[1]
+        return self._judge()[1]
 
     @property
     def _settled(self) -> bool:
-        return bool(self.dossier.versions) and is_settled(self.dossier, self._fields)
+        return self._judge()[2]
+
+    def _judge(self) -> tuple[int, Fields, bool]:
+        dossier = self.dossier
+        if self._judged[0] != dossier.revision:
+            fields = judge_fields(dossier) if dossier.versions else {}
+            self._judged = dossier.revision, fields, bool(dossier.versions) and is_settled(dossier, fields)
+        return self._judged

@@ -15,9 +15,10 @@ def study_page(name: str, rows: Sequence[Row], numbers: Numbers) -> str:
     opening = (
         f"<p class='summary'>{numbers['references']} references: {verdicts}</p>"
         f"<p class='legend'>The factual score is 2 for a correct reference, 1 for a partial one and 0 for a fabricated "
-        f"one. Left out: {left_out['unverified']} unverified; where citations are used, {left_out['unknown_citations']} "
-        f"with an unknown count; where their logarithm is, {left_out['zero_citations']} with none. The figures from "
-        "Niimi (2025) are for another model and Google Scholar's counts, and are shown only for comparison.</p>"
+        f"one. Left out: {left_out['unverified']} unverified; where citations are used, "
+        f"{left_out['unknown_citations']} with an unknown count; where their logarithm is, "
+        f"{left_out['zero_citations']} with none. The figures from Niimi (2025) are for another model and Google "
+        "Scholar's counts, and are shown only for comparison.</p>"
     )
     sections = {
         "Score above and below the median citation count": _median_split(numbers["median_split"]),

@@ -32,27 +32,28 @@ _MISREAD_UTF8 = re.compile("[Â-Åâ][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹Œ�
 _WORD = re.compile(r"[^\W_]+(?:['.][^\W_]+)*")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _LONE_GREEK = re.compile(r"(?<![α-ωά-ώ])[α-ω]{1,2}(?![α-ωά-ώ])")
-_UNSPACED_SCRIPT = re.compile("[\u3040-\u30ff\u3400-\u9fff]")
+_UNSPACED_SCRIPT = "[\u3040-\u30ff\u3400-\u9fff]"  # slow to compile, and seldom needed
 _SYMBOL = re.compile(r"[^\w\x00-\x7f\u0300-\u036f\u0900-\u0dff]")
 
 
 def tidy(text: str) -> str:
-    """The same visible text on one line, in composed form."""
+    """The same visible text on one line, in composed form, with accents that were once decoded wrongly put right."""
     if not (text.isascii() and text.isprintable()):
+        text = _MISREAD_UTF8.sub(_read_again, text)
         text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     return " ".join(text.split())
 
 
 def without_markup(text: str) -> str:
-    """Plain text from a service's HTML, MathML and entities, with accents that it decoded wrongly put right."""
+    """Plain text from a service's HTML, MathML and entities."""
     if "&" in text:
         text = html.unescape(html.unescape(text)) if ";" in text else text
     if "[/" in text:
         text = re.sub(r"\[/?(?:ITAL|CLC|TSUP|TINF|SUP|SUB|BOLD)\]", "", text)
     if "<" in text:
         text = _TAG.sub("", _TEX_BESIDE_MATHML.sub("", text))
-    return tidy(text if text.isascii() else _MISREAD_UTF8.sub(_read_again, text))
+    return tidy(text)
 
 
 def _read_again(match: re.Match[str]) -> str:
@@ -68,7 +69,7 @@ def words(text: str) -> tuple[str, ...]:
     if not text.isascii():
         text = _SYMBOL.sub(" ", unicodedata.normalize("NFKC", re.sub("[™®©’ʼ‘´]", "", text).replace("×", "x")).lower())
         text = _LONE_GREEK.sub(lambda match: " ".join(["", *map(_letter_name, match[0]), ""]), text)
-        text = anyascii(_UNSPACED_SCRIPT.sub(r" \g<0> ", text))
+        text = anyascii(re.sub(_UNSPACED_SCRIPT, r" \g<0> ", text) if max(text, default="") >= "\u3040" else text)
     return tuple(_ASCII_WORD.findall(text.lower().replace("'", "").replace("&", " and ")))
 
 

@@ -85,7 +85,8 @@ def _with_numbers_taken(text: str, fields: dict[str, Any], in_proceedings: bool)
         if not numbers["pages"] and re.search("[-–]", numbers["volume"]):
             fields.setdefault("pages", numbers["volume"])
             return _taken(text, numbers)
-        if not (in_proceedings and re.fullmatch(_YEAR, numbers["volume"])):
+        in_name = in_proceedings and not text[: numbers.start()].endswith(", ")
+        if not (in_name and re.fullmatch(_YEAR, numbers["volume"])):
             found = {
                 "volume": numbers["volume"],
                 "issue": numbers["issue"] or numbers["second"],
