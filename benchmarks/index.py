@@ -117,9 +117,8 @@ def main(shared, count):
         write_inputs(shared, int(count), folder)
         index, report = folder / "works.index", folder / "report.json"
         seconds, peak = measured([REFCHECK, "index", *(folder / dump for dump in DUMPS.values()), "-o", index])
-        print(
-            f"{int(count):,} works: built in {seconds:.1f} s and {peak:.0f} MB; {index.stat().st_size / 1e6:.0f} MB on disk"
-        )
+        size = index.stat().st_size / 1e6
+        print(f"{int(count):,} works: built in {seconds:.1f} s and {peak:.0f} MB; {size:.0f} MB on disk")
         options = ["--library", index, "--offline", "--cache-dir", folder, "-o", report]
         seconds, peak = measured([REFCHECK, folder / "references.bib", *options])
         results = json.loads(report.read_text())["references"]

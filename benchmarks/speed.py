@@ -29,7 +29,8 @@ for reference in list(refcheck.read(sys.argv[1])) * 3:
     started = time.perf_counter()
     refcheck.check(reference)
     times.append(time.perf_counter() - started)
-print(f"median {statistics.median(times) * 1000:.1f} ms, 95th percentile {sorted(times)[len(times) * 95 // 100] * 1000:.1f} ms")
+median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+print(f"median {median * 1000:.1f} ms, 95th percentile {slow * 1000:.1f} ms")
 """
 
 

@@ -25,6 +25,7 @@ Progress = Callable[[int, int], None]
 class Checked(NamedTuple):
     report: Report
     evidence: Sequence[Mapping[Question, Answer]]  # for each result
+    all_answered: bool  # no request failed, not even one that old evidence stood in for
 
 
 def find_lock(near: Path | None) -> Lock:
@@ -64,7 +65,7 @@ def run_check(
     old_lock = None if settings.refresh or settings.closed_world else lock.warning(today)
     warnings = tuple(filter(None, (cache.warning, old_lock, *_worded(list(rounds.failures.values())))))
     report = Report(tuple(results), bibliography.problems, warnings, settings.fail_on, settings.allow_incomplete)
-    return Checked(report, [answers for _, answers in resolved])
+    return Checked(report, [answers for _, answers in resolved], not rounds.failures)
 
 
 def _opener(settings: Settings, today: date) -> Callable[[Reference], Dossier]:

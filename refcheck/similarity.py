@@ -48,9 +48,19 @@ def _apa_name(name: Name) -> str:
     return f"{name.family}, {initials}" if initials else name.family
 
 
+def _authentic(result: Result, record: Work) -> Work:
+    """A venue or a number that is not wrong keeps its cited form, so that "ICCV" in a record costs nothing."""
+    wrong = {name for name, field in result.fields.items() if field.wrong}
+    sound = {"year"} if "venue" in wrong else {"year", "venue", "volume", "issue", "pages"}
+    return replace(record, **{name: getattr(result.reference, name) for name in sound - wrong})
+
+
 def with_similarity(results: Sequence[Result]) -> list[Result]:
     texts = {
-        index: (rendering(result.reference, result.reference), rendering(result.record, result.reference))
+        index: (
+            rendering(result.reference, result.reference),
+            rendering(_authentic(result, result.record), result.reference),
+        )
         for index, result in enumerate(results)
         if result.record and result.verdict in ("correct", "partial")
     }

@@ -7,7 +7,7 @@ import click
 from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, settings_from, source_options, warn
 from refcheck.errors import RefcheckError
-from refcheck.gate.repository import references_in_repository
+from refcheck.gate.repository import named_or_all
 from refcheck.model import Bibliography
 from refcheck.report.wording import inert, needs_attention
 from refcheck.selection import select
@@ -32,12 +32,12 @@ def accept(file: Path | None, keys: tuple[str, ...], reason: str | None, everyth
     if not (everything or (reason and reason.strip())):
         raise click.UsageError("say why, with --reason")
     settings = settings_from(options, [file] if file else [])
-    if not file:
-        bibliography = references_in_repository((), settings.cited_in)
+    if file and keys:
+        bibliography = _entries(select([file]), keys, file)
     else:
-        bibliography = select([file], settings.cited_in) if everything else _entries(select([file]), keys, file)
+        bibliography = named_or_all([file] if file else [], settings.cited_in)
     lock = find_lock(file)
-    report, evidence = checked(bibliography, settings, lock)
+    report, evidence, _ = checked(bibliography, settings, lock)
     accepted = [result for result in report if not everything or result.fails(report.fail_on)]
     if everything and not report.complete:
         raise RefcheckError("some entries could not be checked, so nothing was accepted; run it again")

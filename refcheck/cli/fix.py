@@ -11,28 +11,29 @@ from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, colour, settings_from, source_options
 from refcheck.errors import RefcheckError
 from refcheck.gate.fixes import Fixed, fix_file
+from refcheck.gate.repository import named_or_all
 from refcheck.readers.files import read_bytes
 from refcheck.report.wording import inert
-from refcheck.selection import select
 from refcheck.writing import write_atomically
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=PATH, metavar="FILE...")
+@click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
 @click.option("--write", is_flag=True, help="Apply the corrections.")
 @cited_in_option
 @source_options
 def fix(files: tuple[Path, ...], write: bool, **options: Any) -> None:
     """Show the corrections to .bib files that are certain, as a diff.
 
-    Exits as a check of the files would afterwards: 1 while anything is still wrong.
+    With no file, takes what the hook checks. Exits as a check would afterwards: 1 while anything is still wrong.
     """
     settings = settings_from(options, files)
-    bibliography = select(files, settings.cited_in)
-    contents = {file: read_bytes(Path(file)) for file in dict.fromkeys(reference.file for reference in bibliography)}
-    if other := next((file for file in contents if not file.lower().endswith(".bib")), None):
-        raise RefcheckError(f"{other}: only .bib files can be fixed")
-    report = checked(bibliography, settings, find_lock(files[0])).report
+    bibliography = named_or_all(files, settings.cited_in)
+    names = list(dict.fromkeys(reference.file for reference in bibliography))
+    contents = {file: read_bytes(Path(file)) for file in names if file.lower().endswith(".bib")}
+    if names and not contents:
+        raise RefcheckError(f"{names[0]}: only .bib files can be fixed")
+    report = checked(bibliography, settings, find_lock(files[0] if files else None)).report
     count, mended = 0, set()
     for file, data in contents.items():
         results = [result for result in report if result.reference.file == file]

@@ -63,11 +63,9 @@ def _next_steps(report: Report, only_lock: bool) -> Iterator[str]:
         return
     yield "The commit is blocked. Mend what is reported above, or:"
     failing = [result for result in report if result.fails(report.fail_on)]
-    for file in dict.fromkeys(
-        result.reference.file for result in failing if result.certain and result.verdict == "partial"
-    ):
-        yield f"  refcheck fix {shlex.quote(file)} --write     apply the corrections that are certain"
+    if any(result.certain and result.verdict == "partial" for result in failing):
+        yield "  apply the corrections that are certain:  refcheck fix --write"
     for result in failing[:1]:
         entry = shlex.join([result.reference.file, result.key])
-        yield f"  refcheck accept {entry} --reason '...'     vouch for an entry that you have checked yourself"
-    yield "  git commit --no-verify     skip the check this once"
+        yield f"  vouch for an entry that you checked:     refcheck accept {entry} --reason '...'"
+    yield "  skip the check this once:                git commit --no-verify"

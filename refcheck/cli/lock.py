@@ -8,9 +8,8 @@ import click
 
 from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, settings_from, source_options
-from refcheck.gate.repository import references_in_repository
+from refcheck.gate.repository import named_or_all
 from refcheck.report.wording import inert, summary_line
-from refcheck.selection import select
 
 
 @click.command()
@@ -20,19 +19,19 @@ from refcheck.selection import select
 def lock(files: tuple[Path, ...], **options: Any) -> None:
     """Write the evidence for these files to refcheck.lock, so that a clone needs no request.
 
-    With no file, locks what the hook checks. Exits 0 whatever the verdicts, or 3 if evidence is missing.
+    With no file, locks what the hook checks. Exits 0 whatever the verdicts, or 3 if a source failed.
     """
     settings = settings_from(options, files)
     settings = replace(settings, offline=bool(options["offline"]))  # a settings file may keep only checks offline
-    bibliography = select(files, settings.cited_in) if files else references_in_repository((), settings.cited_in)
+    bibliography = named_or_all(files, settings.cited_in)
     stored = find_lock(files[0] if files else None)
-    report, evidence = checked(bibliography, settings, stored)
-    if report.complete:  # or else a failure would throw out what is locked
+    report, evidence, all_answered = checked(bibliography, settings, stored)
+    if all_answered:  # or else a failure would throw out what is locked
         stored.forget({*map(str, files), *(reference.file for reference in bibliography)})
     for result, answers in zip(report, evidence, strict=True):
         stored.keep(result.reference.file, answers)
-    if settings.refresh and not report.warnings:
+    if settings.refresh and all_answered:
         stored.refreshed = date.today()
     stored.save()
     click.echo(inert(f"{stored.path}: {summary_line(report)}"))
-    sys.exit(0 if report.complete else 3)
+    sys.exit(0 if all_answered else 3)

@@ -13,7 +13,15 @@ from refcheck.readers import files_under, read
 from refcheck.readers.files import read_text
 from refcheck.readers.tex import is_main_file, read_document
 from refcheck.resolve.lock import FILE_NAME
-from refcheck.selection import cited_by
+from refcheck.selection import cited_by, select
+
+
+def named_or_all(files: Sequence[Path], cited_in: Sequence[Path]) -> Bibliography:
+    """The references of these files or, with none, all that the hook checks."""
+    bibliography = select(files, cited_in) if files else references_in_repository((), cited_in)
+    if not (files or bibliography or bibliography.problems):
+        raise RefcheckError("found no references under this folder; name a file")
+    return bibliography
 
 
 def references_in_repository(changed: Sequence[Path], cited_in: Sequence[Path] = ()) -> Bibliography:

@@ -62,7 +62,9 @@ def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Relation:
         return Relation.SAME
     if cited.known and found.known:
         joint = cited.known.id.lower() in found.words or found.known.id.lower() in cited.words
-        same = (cited.known == found.known or joint) and cited.workshop == found.workshop
+        same = (
+            cited.known == found.known or (joint and cited.known.month and found.known.month)
+        ) and cited.workshop == found.workshop
         return Relation.SAME if same else Relation.DIFFERENT
     if _one_name(cited, found):
         return Relation.SAME

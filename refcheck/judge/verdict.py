@@ -9,6 +9,7 @@ from refcheck.judge.dossier import Dossier
 from refcheck.judge.fields import is_cited_version, judge_fields
 from refcheck.judge.finding import Finding
 from refcheck.judge.identifiers import MAY_LEAD_TO_THE_WORK, judge_identifier
+from refcheck.judge.numbers import same_first_page
 from refcheck.judge.risk import citations_of
 from refcheck.judge.titles import Likeness, is_distinctive, match_title
 from refcheck.judge.venues import Relation, claim_of
@@ -107,7 +108,7 @@ def _is_certain(dossier: Dossier, fields: Fields) -> bool:
         best.title.likeness >= Likeness.NEAR,
         best.authors.first,
         best.by_identifier,
-        best.same_place,
+        same_first_page(reference, best.record),
         best.same_year and best.venue == Relation.SAME,
     ]
     if "venue" in fields and fields["venue"].wrong:

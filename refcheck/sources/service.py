@@ -15,6 +15,7 @@ T = TypeVar("T")
 ATTEMPTS = 4
 LONGEST_WAIT = 10
 BACKOFF = 0.25
+AFTER_A_REFUSAL = 2  # seconds, if the service does not say
 # Failures in a row before giving up. A service that has answered in this run is more likely to recover.
 PATIENCE = {False: 3, True: 8}
 TIMEOUT_WHEN_NOTHING_ANSWERS = 5
@@ -146,7 +147,7 @@ def status_error(status: int, retry_after: str | None) -> ServiceError:
         return ServiceError("rejected", cause)
     if status in (401, 403):
         return ServiceError("lasting", f"refused us (status {status})", "try from another network")
-    return ServiceError("passing", cause, retry_after=wait or (2 if status in (406, 429) else 0))
+    return ServiceError("passing", cause, retry_after=wait or (AFTER_A_REFUSAL if status in (406, 429) else 0))
 
 
 def timed_out() -> ServiceError:

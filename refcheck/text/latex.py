@@ -67,5 +67,7 @@ def text_to_latex(text: str) -> str:
     """ASCII that LaTeX typesets as `text`. Raises ValueError for a character that it has no command for."""
     from pylatexenc.latexencode import UnicodeToLatexEncoder
 
-    encoder = UnicodeToLatexEncoder(replacement_latex_protection="braces-all", unknown_char_policy="fail")
+    encoder = UnicodeToLatexEncoder(
+        replacement_latex_protection="braces-all", unknown_char_policy="fail", unknown_char_warning=False
+    )
     return re.sub(r"\{(\\[&%#_$])\}", r"\1", encoder.unicode_to_latex(text))

@@ -1,0 +1,118 @@
+"""A thesis under git, with the real pre-commit framework and real commits."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from samples import INVENTED, OTTERS, entry
+
+ROOT = Path(__file__).parents[2]
+PAPERS = [replace(OTTERS, title=f"Census {n} of otters on northern shores", doi=f"10.5000/{n}") for n in range(2000)]
+REPORT = entry(INVENTED, "report", type="techreport", journal=None)
+
+
+def sh(*command, **options):
+    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, **options)
+
+
+def commit():
+    sh("git", "add", "-A")
+    return sh("git", "commit", "-m", "Write")
+
+
+def use_hook(name):
+    """The published definition of the hook, run from this environment so that nothing has to be downloaded."""
+    definitions = (ROOT / ".pre-commit-hooks.yaml").read_text().replace("language: python", "language: system")
+    [definition] = re.findall(rf"(?ms)^- id: {name}\n.*?(?=^- |\Z)", definitions)
+    Path(".pre-commit-config.yaml").write_text(
+        "repos:\n- repo: local\n  hooks:\n" + re.sub("(?m)^(?=.)", "  ", definition)
+    )
+    assert sh("pre-commit", "install").returncode == 0
+
+
+@pytest.fixture(autouse=True)
+def repository(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent) + os.pathsep + os.environ["PATH"])
+    monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.org")
+    sh("git", "init")
+
+
+def test_a_thesis_from_adoption_to_ci(services, write, monkeypatch, tmp_path):
+    services.papers = PAPERS[:160]
+    entries = [entry(paper, f"k{n}", doi=paper.doi) for n, paper in enumerate(PAPERS)]
+    entries[7] = entry(PAPERS[7], "k7", doi=PAPERS[7].doi, year=2001)
+    bib = write("shared.bib", "".join(entries) + REPORT + entry(INVENTED, "invented"))
+    write("main.tex", r"\documentclass{book}\begin{document}\include{ch/one}\bibliography{shared}\end{document}")
+    chapter = write("ch/one.tex", "".join(f"\\cite{{k{n}}}\n" for n in range(150)) + "\\cite{report}\n")
+    commit()
+
+    # Adoption: the old mistake is accepted in one step, and the uncited entries are never asked about.
+    assert "accepted k7 (partial)" in sh("refcheck", "accept", "--all").stdout
+    assert "10.5000/1999" not in str([request["params"] for request in services.requests])
+    use_hook("refcheck")
+    write(chapter, chapter.read_text() + "More prose.\n")
+    passed = commit()
+    assert passed.returncode == 0
+    assert "unverified: report" in passed.stdout
+
+    # A new mistake blocks the commit, and the way out that it names works.
+    write(bib, bib.read_text().replace(entries[150], entry(PAPERS[150], "k150", doi=PAPERS[150].doi, volume="9")))
+    write(chapter, chapter.read_text() + "\\cite{k150}\n")
+    before, blocked = bib.read_text(), commit()
+    assert (blocked.returncode, bib.read_text()) == (1, before)
+    assert sh(*re.search(r"refcheck fix.*--write", blocked.stdout)[0].split()).returncode == 0
+    assert commit().returncode == 0
+
+    # So does an invented reference, until its author vouches for it.
+    write(chapter, chapter.read_text() + "\\cite{invented}\n")
+    assert "refcheck accept shared.bib invented --reason" in commit().stdout
+    sh("refcheck", "accept", "shared.bib", "invented", "--reason", "on my shelf")
+    assert commit().returncode == 0
+
+    # On a train, a commit goes through and says what is unchecked.
+    services.faults["all"] = "drop"
+    write(chapter, chapter.read_text() + "\\cite{k151}\n")
+    offline = commit()
+    assert offline.returncode == 0
+    assert "unverified: k151" in offline.stdout
+    services.faults.clear()
+
+    # The offline hook asks for the lock.
+    use_hook("refcheck-offline")
+    write(chapter, chapter.read_text() + "\\cite{k152}\n")
+    assert "Run 'refcheck lock'" in commit().stdout
+    assert sh("refcheck", "lock").returncode == 0
+    assert commit().returncode == 0
+
+    # A co-author's clone, and CI, need no request.
+    sh("git", "clone", ".", tmp_path / "clone")
+    monkeypatch.setenv("REFCHECK_CACHE_DIR", str(tmp_path / "another cache"))
+    services.requests.clear()
+    ci = sh("refcheck", "main.tex", "--offline", "--format", "github", cwd=tmp_path / "clone")
+    assert (ci.returncode, services.requests) == (0, [])
+    assert "155 references: 152 correct, 1 partial, 1 fabricated, 1 unverified, 2 accepted" in ci.stdout
+
+
+def test_the_plain_hook_checks_what_is_staged(services, write):
+    services.papers = [OTTERS]
+    shutil.copy(ROOT / "hooks" / "pre-commit", ".git/hooks/pre-commit")
+    for staged, in_tree, code in ((2011, 2018, 1), (2018, 2011, 0)):
+        sh("git", "add", write("my refs.bib", entry(OTTERS, year=staged)))
+        write("my refs.bib", entry(OTTERS, year=in_tree))
+        assert sh("git", "commit", "-m", "Cite").returncode == code
+    assert sh("git", "commit", "-am", "Cite").returncode == 1
+    sh("git", "add", write("notes.txt", "no references"))
+    assert sh("git", "commit", "-m", "Note").returncode == 0
+
+
+def test_the_published_hooks_are_valid():
+    assert sh("pre-commit", "validate-manifest", ROOT / ".pre-commit-hooks.yaml").returncode == 0
