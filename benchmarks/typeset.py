@@ -3,6 +3,7 @@
 usage: typeset.py SHARED FOLDER [SET ...]
 
 FOLDER keeps the PDFs and the cache. Needs pdflatex, bibtex and biber, with the styles named below.
+One style has line numbers, as a submission does, and every document has an appendix after its references.
 """
 
 import json
@@ -24,6 +25,7 @@ STYLES = {
     "splncs04": "",
     "plainnat": r"\usepackage{natbib}",
     "ACM-Reference-Format": NATBIB,
+    "unsrtnat": NATBIB + r"\usepackage{lineno}\linenumbers",
     "biblatex-apa": r"\usepackage[style=apa]{biblatex}\addbibresource{refs.bib}",
     "biblatex-nature": r"\usepackage[style=nature]{biblatex}\addbibresource{refs.bib}",
 }
@@ -39,7 +41,8 @@ def build(bib, style, columns, folder):
     fonts = r"\usepackage[T1]{fontenc}\usepackage{lmodern}" if columns == "twocolumn" else ""
     (folder / "main.tex").write_text(
         rf"\documentclass[{columns}]{{article}}{fonts}\usepackage{{url}}{STYLES[style]}\begin{{document}}"
-        rf"\section{{Introduction}} Earlier work (Smith, 2019) is long. \nocite{{*}}{listing}\end{{document}}"
+        rf"\section{{Introduction}} Earlier work (Smith, 2019) is long. \nocite{{*}}{listing}"
+        r"\appendix\section{More results} Smith, J. (2019). Table 2, pp. 3--4, repeats arXiv:1234.56789.\end{document}"
     )
     latex = ["pdflatex", "-interaction=batchmode", "main"]
     for command in (latex, ["biber" if biblatex else "bibtex", "main"], latex, latex):
@@ -50,7 +53,7 @@ def check(shared, path, home):
     output = run(
         shared, [REFCHECK, path, "-f", "json", "-o", path.with_suffix(path.suffix + ".json")], home, address=True
     )
-    return json.loads(path.with_suffix(path.suffix + ".json").read_text())["references"] if output["exit"] != 2 else []
+    return json.loads(path.with_suffix(path.suffix + ".json").read_text())["references"] if output["exit"] != 2 else None
 
 
 def described(reference):
@@ -77,6 +80,9 @@ def main(shared, folder, *names):
                 expected = check(shared, place / "refs.bib", home)
                 for suffix in suffixes:
                     got = check(shared, place / f"main.{suffix}", home)
+                    if got is None:
+                        print(f"{name} {style} {columns} {suffix}: refused")
+                        continue
                     differing = list(disagreements(expected, got))
                     accused = sum(
                         bool(new) and old["verdict"] == "correct" and new["score"] in (0, 1) for old, new in differing

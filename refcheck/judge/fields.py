@@ -186,7 +186,7 @@ def _result(
 def _may_be_misread(reference: Reference, name: Field, found: str, best: Comparison) -> bool:
     """The reader of formatted references cut the title wrongly, or the right value is elsewhere in the string."""
     if name in ("title", "doi", "arxiv"):
-        return False
+        return name == "doi" and found.startswith(reference.doi)  # broken across lines
     telling = name in ("year", "pages") or (name == "venue" and squash(found) not in squash(reference.venue))
     telling = telling and found != reference.volume
     elsewhere = " ".join(words(reference.raw)).replace(" ".join(words(reference.title)), "", 1)

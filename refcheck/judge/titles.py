@@ -175,7 +175,7 @@ def stands_in(title: str, raw: str) -> bool:
     if len(content_words(title)) < 2 or target not in squash(raw):
         return False
     text, edges = "", {0}
-    for piece in re.split(r"[.,;:?!\"“”‘()\[\]]|\s[–—-]\s|(?<=\d{4}) | (?=[Ii]n [A-Z]|by [A-Z])", raw):
+    for piece in re.split(r"[.,;:?!\"“”‘()\[\]]|\s[–—-]\s|(?<=\d{4}) | (?=[Ii]n [A-Z\d]|by [A-Z])", raw):
         text += squash(piece)
         edges.add(len(text))
     return any(text.startswith(target, start) and start + len(target) in edges for start in edges)

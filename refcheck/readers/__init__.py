@@ -10,10 +10,11 @@ from refcheck.model import Bibliography
 from refcheck.readers.entries import with_duplicates_noted
 from refcheck.readers.files import decode, read_bytes, with_plain_line_ends
 from refcheck.readers.limits import MAX_FILE_BYTES
+from refcheck.text.words import without_colour_codes
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.M)
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\"\]])")
-_RIS = re.compile(r"^[ \t]*TY[ \t\xa0]+-[ \t\xa0]", re.M)
+_RIS = re.compile(r"^[ \t]*TY[ \t\xa0]+[-–—][ \t\xa0]", re.M)
 _TYPESET = re.compile(r"\\bibitem\b|\\entry\{")
 _FENCE = re.compile(r"^[ \t]*```.*$", re.M)
 
@@ -54,7 +55,7 @@ def parse(text: str, file: str = "<text>") -> Bibliography:
     """The references in BibTeX, JSON, RIS, thebibliography or a formatted list. `file` names it in findings."""
     if len(text) > MAX_FILE_BYTES:
         raise ReadError(file, f"larger than the limit of {MAX_FILE_BYTES // 10**6} MB")
-    text = with_plain_line_ends(text.removeprefix("\ufeff"))
+    text = with_plain_line_ends(without_colour_codes(text.removeprefix("\ufeff")))
     is_bib = file.lower().endswith(".bib")
     if is_bib and (_BIBTEX.search(text) or not re.search(r"^[ \t]*[^%\s]", text, re.M)):
         return _not_empty(_bibtex(text, file), file, may_be_empty=True)

@@ -42,7 +42,8 @@ def _are_initials(piece: str) -> bool:
 
 def _is_family_then_given(piece: str, following: str, remaining: int) -> bool:
     if _are_initials(following):
-        return True
+        # "Yu" may be an initial, but after a whole name "L. Yu" and "Yu L" are whole names too.
+        return not (re.search(r"^\w\. | \w\w?$", piece) and re.search(r"\w\. Yu|Yu \w", following))
     family_words = [word for word in piece.split() if word.lower() not in PARTICLES] or [piece]
     if is_group(piece) or is_group(following) or _are_initials(family_words[-1]):
         return False

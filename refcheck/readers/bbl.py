@@ -45,13 +45,15 @@ def parse_bbl(text: str, file: str) -> Bibliography:
 def _as_bibtex(text: str) -> str:
     """The same entries as BibTeX, each on the line where it stood."""
     before, *parts = _BIBLATEX_ENTRY.split(re.sub(r"\\bibnamedelim\w\s*", " ", text))
-    out = ["\n" * before.count("\n")]
+    out, seen = ["\n" * before.count("\n")], set()
     for key, entry_type, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
         fields = {field or verbatim: value or raw for field, value, verbatim, raw in _BIBLATEX_FIELD.findall(body)}
         fields["author"] = _biblatex_authors(body)
         listed = ", ".join(f"{name} = {{{value}}}" for name, value in fields.items() if name != "crossref")
         listed = re.sub(r"\\bibrangedash\s*", "--", " ".join(listed.split()))
-        out.append(f"@{entry_type}{{{key}, {listed}}}" + "\n" * body.count("\n"))
+        # A style that sorts in two ways lists every entry twice.
+        out.append(f"@{entry_type}{{{key}, {listed}}}" * (key not in seen) + "\n" * body.count("\n"))
+        seen.add(key)
     return "".join(out)
 
 

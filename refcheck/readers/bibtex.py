@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Field, Kind, Name, Problem, Reference
@@ -25,6 +26,7 @@ FIELD_NAMES: dict[Field, tuple[str, ...]] = {
     "doi": ("doi",),
     "arxiv": ("eprint", "arxiv", "arxivid"),
 }
+_LOCATED = frozenset(name for names in FIELD_NAMES.values() for name in names)
 _TYPES: dict[Kind, str] = {
     "article": "article",
     "proceedings": "inproceedings conference",
@@ -45,12 +47,11 @@ _BRACED = re.compile(r"\{[^{}\\,]*\}")
 
 
 def parse_bibtex(text: str, file: str) -> Bibliography:
-    raw_entries = list(scan(text, file))
     macros = _Macros(file, budget=MAX_EXPANSION * len(text) + MAX_FIELD_CHARS)
-    values = [macros.expand(entry) for entry in raw_entries]
-    by_key = {entry.key.lower(): fields for entry, fields in zip(raw_entries[::-1], values[::-1], strict=True)}
+    entries = [(_without_unread_fields(entry), macros.expand(entry)) for entry in scan(text, file)]
+    by_key = {entry.key.lower(): fields for entry, fields in reversed(entries)}
     references, problems = [], []
-    for entry, fields in zip(raw_entries, values, strict=True):
+    for entry, fields in entries:
         try:
             if entry.error:
                 raise UnreadableEntryError(entry.error)
@@ -61,6 +62,11 @@ def parse_bibtex(text: str, file: str) -> Bibliography:
         except UnreadableEntryError as error:
             problems.append(unreadable(file, entry.line, entry.key, str(error)))
     return Bibliography(tuple(references), (*problems, *macros.problems))
+
+
+def _without_unread_fields(entry: RawEntry) -> RawEntry:
+    """Keeping millions of them would make the garbage collector the slowest part of reading."""
+    return replace(entry, fields={name: raw for name, raw in entry.fields.items() if name in _LOCATED})
 
 
 class _Macros:

@@ -80,8 +80,7 @@ def scan(text: str, file: str) -> Iterator[RawEntry]:
         raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
     text = _LOOSE_HEAD.sub(_tight_head, _without_comments(text))
     cursor = 0
-    for block in Splitter(text).split().blocks:
-        raw = (block.raw or "").strip()
+    for raw in [(block.raw or "").strip() for block in Splitter(text).split().blocks]:
         start = text.index(raw, cursor)
         cursor = start + len(raw)
         if head := _HEAD.match(text, start, cursor):

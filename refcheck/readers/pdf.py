@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from statistics import median
 from typing import Any, NamedTuple
 
 from refcheck.errors import MissingExtraError, ReadError
 from refcheck.model import Bibliography
 from refcheck.readers.formatted import parse_list
+from refcheck.readers.formatted.listing import is_heading
 from refcheck.readers.limits import MAX_PDF_PAGES
 from refcheck.text.words import tidy
 
@@ -17,18 +19,33 @@ _ACCENTS = dict(
     zip("´`¨ˆ˜ˇ˘¯˙˚˝¸", "\u0301\u0300\u0308\u0302\u0303\u030c\u0306\u0304\u0307\u030a\u030b\u0327", strict=True)
 )
 _ACCENTED = re.compile(rf"(?<=[cCsS])¸| ?([{''.join(_ACCENTS)}]) ?([^\W\d])")
+_HYPHEN = "\ufffe"  # pdfium's mark for a hyphen that ends a line; no line break follows it
 # Fonts without a character map give these codes of TeX's T1 encoding as they are.
-_T1_CODES = str.maketrans(
+_CODES = str.maketrans(
     {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—", "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi"}
 )
-_LINE_END_HYPHEN = re.compile(r"(\w{0,40})[\x02\ufffe](\w*)")
-_HANGING_POINTS = (4, 30)
+_LINE = re.compile(f"[^\r\n {_HYPHEN}][^\r\n{_HYPHEN}]*{_HYPHEN}?")
+_BROKEN_WORD = re.compile(rf"(\w{{0,40}}){_HYPHEN}(\w*)")
+_LINE_NUMBERS = (re.compile(r"^(\d{1,5})(?: +|$)"), re.compile(rf"(?<!\d) ?(\d{{1,5}})(?={_HYPHEN}?$)"))
+# TeX stretches a link at its punctuation to fill the line.
+_STRETCHED_LINK = re.compile(
+    r"""(?:https?\ ?:|\b10\ ?\.\ ?\d{4,9}\ ?/)
+        (?: \S
+          | \ [/._:=?&-] (?:\ (?![/._:=?&-]))?
+          | (?<=[/._:=?&-]) (?:\ |\n\ *) (?=\S{1,200}\ [/._=?&-] | [a-z\d/]\S{0,200}[/\n] )
+          | (?<=\w[/-]) \  (?=[a-z.]{0,50}\d)
+        )+""",
+    re.X,
+)
+_HANGING_POINTS = (7, 40)
 
 
 class _Line(NamedTuple):
     page: int
-    left: float
+    start: int  # in the text of the page
     text: str
+    left: float = 0
+    height: float = 0
 
 
 def parse_pdf(data: bytes, file: str) -> Bibliography:
@@ -40,29 +57,54 @@ def parse_pdf(data: bytes, file: str) -> Bibliography:
         with pypdfium2.PdfDocument(data) as document:
             if len(document) > MAX_PDF_PAGES:
                 raise ReadError(file, f"more than the limit of {MAX_PDF_PAGES:,} pages")
-            pages = [list(_lines(page.get_textpage(), number)) for number, page in enumerate(document, 1)]
+            pages = [_lines(page.get_textpage(), number) for number, page in enumerate(document, 1)]
     except pypdfium2.PdfiumError:
         raise ReadError(file, "not a PDF, or a damaged or encrypted one") from None
     if not any(pages):
         raise ReadError(file, "has no text, so it is probably a scan; run it through OCR first")
-    pages = _without_running_heads(pages)
-    text = "\n".join(text for page in pages for text in _with_indents(page))
-    return parse_list(_unhyphenated(text), file, [line.page for page in pages for line in page])
+    indented = [line for page in _without_running_heads(pages) for line in _with_indents(page)]
+    lines = _rejoined(_without_later_sections(indented))
+    text = _STRETCHED_LINK.sub(_closed_up, _unhyphenated("\n".join(line.text for line in lines)))
+    return parse_list(text, file, [line.page for line in lines])
 
 
-def _lines(text_page: Any, page: int) -> Iterator[_Line]:
-    for match in re.finditer(r"[^\r\n ][^\r\n]*", text_page.get_text_range()):
-        left = text_page.get_charbox(min(match.start(), text_page.count_chars() - 1), loose=True)[0]
-        text = _ACCENTED.sub(_composed, match[0].translate(_T1_CODES))
-        if not text.strip().isdecimal():  # page and line numbers
-            yield _Line(page, left, text)
+def _lines(text_page: Any, page: int) -> list[_Line]:
+    from pypdfium2.raw import FPDFText_GetCharIndexFromTextIndex
+
+    matches = _LINE.finditer(text_page.get_text_range().replace("\x02", _HYPHEN))
+    lines = []
+    for line in _without_numbering([_Line(page, match.start(), match[0].rstrip()) for match in matches]):
+        index = max(0, FPDFText_GetCharIndexFromTextIndex(text_page, line.start))
+        left, bottom, _, top = text_page.get_charbox(index, loose=True)
+        # An accent over a capital is drawn higher than the line, and so may be moved to its end.
+        text = _ACCENTED.sub(_composed, line.text.translate(_CODES)).rstrip(" " + "".join(_ACCENTS))
+        lines.append(line._replace(text=text, left=left, height=top - bottom))
+    return lines
+
+
+def _without_numbering(lines: list[_Line]) -> list[_Line]:
+    """Without the page's number, and the line numbers in either margin of a submission."""
+    found = [{int(m[1]): m for pattern in _LINE_NUMBERS if (m := pattern.search(line.text))} for line in lines]
+    counting = {
+        index: match
+        for index, numbers in enumerate(found)
+        for number, match in numbers.items()
+        if any(number - 1 in near or number + 1 in near for near in found[max(0, index - 2) : index + 3])
+    }
+    for index, match in counting.items() if len(counting) > max(4, len(lines) / 3) else ():
+        text = match.string[: match.start()] + match.string[match.end() :]
+        start = lines[index].start + (0 if match.start() else match.end())
+        lines[index] = lines[index]._replace(text=re.sub(r"(?<=\w)-$", _HYPHEN, text), start=start)
+    lines = [line for line in lines if line.text]
+    return [line for i, line in enumerate(lines) if 0 < i < len(lines) - 1 or not re.fullmatch(r"\d{1,4}", line.text)]
 
 
 def _composed(match: re.Match[str]) -> str:
     if not match[1]:
         return _ACCENTS[match[0]]
     letter = unicodedata.normalize("NFC", match[2].replace("ı", "i") + _ACCENTS[match[1]])
-    return " " * (match[0].startswith(" ") and letter.isupper()) + letter
+    in_capitals = re.fullmatch("[A-Z]{2}", match.string[max(0, match.start() - 2) : match.start()])
+    return " " * (match[0].startswith(" ") and letter.isupper() and not in_capitals) + letter
 
 
 def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
@@ -77,22 +119,50 @@ def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
     ]
 
 
-def _with_indents(page: list[_Line]) -> Iterator[str]:
-    """Indent each line that starts a little right of its neighbours, which is how unnumbered lists hang."""
+def _with_indents(page: list[_Line]) -> Iterator[_Line]:
+    """Indent each line that starts a little right of its neighbours, which is how lists hang."""
     least, most = _HANGING_POINTS
     for index, line in enumerate(page):
-        neighbours = page[max(0, index - 12) : index + 12]
+        neighbours = page[max(0, index - 20) : index + 20]
         hangs = any(least < line.left - other.left < most and len(other.text) > 25 for other in neighbours)
-        yield "  " * hangs + line.text
+        yield line._replace(text="  " * hangs + line.text)
+
+
+def _without_later_sections(lines: list[_Line]) -> Iterator[_Line]:
+    """An appendix may have any name, but its heading is as large as that of the references."""
+    large = 1.1 * median(line.height for line in lines) if lines else 0
+    heading, ended = 0.0, False
+    for line in lines:
+        if is_heading(line.text):
+            heading, ended = line.height, False
+        ended = ended or (large < 0.98 * heading < line.height and len(line.text) < 80 and not is_heading(line.text))
+        if not ended:
+            yield line
+
+
+def _rejoined(lines: Iterator[_Line]) -> list[_Line]:
+    """A line that ends within a word takes in the next."""
+    groups: list[list[_Line]] = []
+    for line in lines:
+        if groups and groups[-1][-1].text.endswith(_HYPHEN):
+            groups[-1].append(line._replace(text=line.text.lstrip()))
+        else:
+            groups.append([line])
+    return [group[0]._replace(text="".join(line.text for line in group)) for group in groups]
 
 
 def _unhyphenated(text: str) -> str:
     """A hyphen at the end of a line stays if the document has both halves as words, and never the two as one."""
-    vocabulary = set(re.findall(r"\w+", _LINE_END_HYPHEN.sub(" ", text).lower()))
+    vocabulary = set(re.findall(r"\w+", _BROKEN_WORD.sub(" ", text).lower()))
 
     def joined(match: re.Match[str]) -> str:
         first, second = match[1].lower(), match[2].lower()
-        compound = first in vocabulary and second in vocabulary and len(first) > 3 and first + second not in vocabulary
-        return match[1] + "-" * (compound or not match[2][:1].islower()) + match[2]
+        compound = first in vocabulary and second in vocabulary and len(first) > 2 and first + second not in vocabulary
+        in_link = "/" in text[max(0, match.start() - 100) : match.start()].rpartition(" ")[2]
+        return match[1] + "-" * (compound or in_link or not match[2][:1].islower()) + match[2]
 
-    return _LINE_END_HYPHEN.sub(joined, text)
+    return _BROKEN_WORD.sub(joined, text)
+
+
+def _closed_up(link: re.Match[str]) -> str:
+    return re.sub(r"(?<=\S) +", "", link[0])

@@ -12,7 +12,7 @@ from refcheck.readers.limits import MAX_ENTRIES
 from refcheck.text.csl import as_text, as_texts
 from refcheck.text.names import split_name
 
-_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t\xa0]+-(?:[ \t\xa0]+|$)", re.M)
+_TAG = re.compile(r"^[ \t]*([A-Z][A-Z0-9])[ \t\xa0]+[-–—](?:[ \t\xa0]+|$)", re.M)
 _START = re.compile(r"^(?=TY  - )", re.M)
 _KINDS: dict[str, Kind] = {
     "JOUR": "article", "EJOUR": "article", "CONF": "proceedings", "CPAPER": "proceedings", "CHAP": "chapter",

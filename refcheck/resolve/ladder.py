@@ -78,7 +78,8 @@ class Ladder:
         if self._claim.in_dblp:
             yield Step(2, slow)
             if not self.dossier.versions:
-                yield Step(4, questions.title("datacite", reference, loose=True))
+                # DBLP's hits for half a title may be crowded, and these two can narrow theirs by author.
+                yield Step(4, [q for name in ("datacite", "openalex") for q in questions.title(name, reference, True)])
         else:
             yield self._records(3)
         if self._needs_search():

@@ -12,7 +12,7 @@ from refcheck.sources.answers import Answers, nearest, required
 from refcheck.sources.http import json_of, send
 from refcheck.sources.service import Service, ServiceError
 from refcheck.text.csl import as_mapping, as_number, as_text
-from refcheck.text.words import search_words
+from refcheck.text.words import query_words, search_words
 
 # Ranges rest on a sort order that is not documented. If this title goes missing, no absence can be trusted.
 CANARY = "Apprenticeship learning via inverse reinforcement learning"
@@ -80,9 +80,10 @@ def _query(questions: Sequence[Question]) -> str:
 def _patterns(question: Question) -> list[str]:
     """A loose question finds a title whose first half, or whose second half, is right."""
     title, loose = question.text, question.kind == "loose"
+    middle = min((gap.start() for gap in re.finditer(" |$", title)), key=lambda at: abs(at - len(title) / 2))
     prefixes = [_prefix(title[:_PREFIX_CHARS])]
-    if loose and len(prefixes[0]) > 0.6 * len(title):
-        prefixes.append(_prefix(title[: len(title) // 2]))
+    if loose and len(prefixes[0]) > middle:
+        prefixes.append(_prefix(title[:middle]))
     patterns = [
         f"?work dblp:title ?title . FILTER(?title >= {_text(start)} && ?title < {_text(_successor(start))})"
         for start in dict.fromkeys(prefixes)
@@ -90,7 +91,8 @@ def _patterns(question: Question) -> list[str]:
     ]
     words = search_words(title)
     if words and (loose or not patterns):
-        ending = " ".join(re.findall(r"[^\W_]+", " ".join(words[-max(2, min(len(words) // 2, 5)) :])))
+        in_second_half = len(set(words) & set(query_words(title[middle:])))
+        ending = " ".join(re.findall(r"[^\W_]+", " ".join(words[-max(2, min(in_second_half, 5)) :])))
         patterns.append(f"?text ql:contains-entity ?title ; ql:contains-word {_text(ending)} . ?work dblp:title ?title")
     return patterns
 

@@ -16,9 +16,10 @@ _STYLE = re.compile(
 )
 # Commands whose first argument is not part of the text.
 _HIDDEN_ARGUMENT = re.compile(
-    r"\\(?:href|noopsort|noop|textcolor|color|foreignlanguage|selectlanguage|[hv]space\*?|raisebox|bibinfo|bibfield"
-    r"|BibitemShut|label)\s*\{[^{}]{0,2000}\}|\\(?:penalty|kern|hskip)\s*-?[\d.]+(?:pt|em)?(?:\s*(?:plus|minus)\s*[\d.]+em)*"
+    r"\\(?:href|noopsort|noop|textcolor|color|(?:BIB)?foreignlanguage|selectlanguage|[hv]space\*?|raisebox|bibinfo|bibfield"
+    r"|BibitemShut|label)\s*\{[^{}]{0,2000}\}|\\(?:penalty|kern)\s*-?[\d.]+(?:pt|em)?"
 )
+_SKIP = re.compile(r"\\hskip\s*-?[\d.]+(?:pt|em)?(?:\s*(?:plus|minus)\s*[\d.]+em)*")
 _COMMAND = re.compile(r"\\([a-zA-Z]+)(\s*\{(?!\}))?|\\.|[%&#]", re.S)
 _ENTITY = re.compile(r"\\?(&(?:amp|apos|quot|lt|gt|nbsp|[nm]dash|[lr][sd]quo|#\d{2,5}|\w(?:acute|grave|uml));)")
 _DASHES_AND_QUOTES = {"---": "—", "--": "–", "``": "“", "''": "”", "~": " ", "{": "", "}": ""}
@@ -30,7 +31,7 @@ def latex_to_text(latex: str) -> str:
     if "&" in latex:  # exports from the web leave HTML's entities in
         latex = _ENTITY.sub(lambda match: html.unescape(match[1]), latex)
     if "\\" in latex:
-        latex = _STYLE.sub("", _HIDDEN_ARGUMENT.sub("", latex))
+        latex = _STYLE.sub("", _HIDDEN_ARGUMENT.sub("", _SKIP.sub(" ", latex)))
     if "\\" in latex or latex.count("$") > 1:
         latex = _decode(latex)
     return tidy(_TYPOGRAPHY.sub(lambda match: _DASHES_AND_QUOTES[match[0]], latex))
@@ -60,7 +61,7 @@ def _decode(latex: str) -> str:
 def _decoder() -> Any:
     from pylatexenc.latex2text import LatexNodes2Text
 
-    return LatexNodes2Text(math_mode="text", strict_latex_spaces="based-on-source")
+    return LatexNodes2Text(math_mode="text", strict_latex_spaces={"between-latex-constructs": True})
 
 
 def text_to_latex(text: str) -> str:

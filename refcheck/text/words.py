@@ -39,10 +39,15 @@ _SYMBOL = re.compile(r"[^\w\x00-\x7f\u0300-\u036f\u0900-\u0dff]")
 def tidy(text: str) -> str:
     """The same visible text on one line, in composed form, with accents that were once decoded wrongly put right."""
     if not (text.isascii() and text.isprintable()):
-        text = _MISREAD_UTF8.sub(_read_again, text)
+        text = _MISREAD_UTF8.sub(_read_again, without_colour_codes(text))
         text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), _INVISIBLE.sub("", text))
         text = unicodedata.normalize("NFC", text.encode(errors="replace").decode())
     return " ".join(text.split())
+
+
+def without_colour_codes(text: str) -> str:
+    """As in a model's answer saved from a terminal."""
+    return re.sub("\x1b\\[[0-9;?]{0,30}[A-Za-z]", "", text) if "\x1b" in text else text
 
 
 def without_markup(text: str) -> str:

@@ -19,7 +19,7 @@ _BARE = (
 )
 _UNSPACED_NAME = r"[\u3040-\u9fff\uac00-\ud7af]{2,4}\b"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|IV\b|[23][nr]d\b))?"
-_GIVEN = rf"{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
+_GIVEN = rf"(?:Md\. )?{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
 _ENDS = r"(?= ?[,.;:(&“\"‘«–]| (?:and|et|und) (?:[^a-z]|al\b|others|van|von|d[aeiou] )| \d{4}|$)"
 
 _FAMILY_INITIALS = (

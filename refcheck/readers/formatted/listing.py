@@ -29,8 +29,8 @@ _IDENTIFIER = re.compile(r"10\.\d{4,9}/|arxiv(?::|\.org/)", re.I)
 _FIELD_LINE = re.compile(
     r"[*_]*(?:authors?|year|journal|venue|conference|published in|volume|issue|pages|doi|link|url)[*_ ]*:", re.I
 )
-_FINISHED = re.compile(r"(?:(?<!\b[A-Z])\.|[\d\]]|://\S+)[*_]*$")
-_BROKEN_LINK = re.compile(r"(?:https?:|10\.\d{4,9}/|\b10\.$)\S*(?<=[/._:(-])$")
+_FINISHED = re.compile(r"(?:(?<!\b[A-Z])\.|[\d\]]|\d\)|://\S+)[*_]*$")
+_BROKEN_LINK = re.compile(r"(?:https?:|10\.\d{4,9}/|\b10\.(?:\d{4,9})?$)\S*(?<=[/._:=?(-])$")
 
 
 @dataclass
@@ -43,12 +43,13 @@ class _Item:
 
     @property
     def text(self) -> str:
-        parts = []
+        parts, last = [], ""
         for line, following in zip(self.lines, [*self.lines[1:], ""], strict=True):
-            last = line.rpartition(" ")[2]
+            last = (last + line).rpartition(" ")[2][-500:]
             runs_on = re.search(r"\w[-–]$", last) or (
-                _BROKEN_LINK.search(last[-500:]) and re.match(r"[a-z\d/]|\S*\d\S*$", following)
+                _BROKEN_LINK.search(last) and re.match(r"[a-z\d/]|\S*\d\S*$", following)
             )
+            last = last if runs_on else ""
             parts.append(line if runs_on else line + " ")
         return "".join(parts).strip()
 
@@ -82,9 +83,13 @@ def parse_listed(text: str, key: str, file: str, line: int, previous: Reference 
     return replace(reference, authors=previous.authors + reference.authors[1:], et_al=previous.et_al, raw=text)
 
 
+def is_heading(line: str) -> bool:
+    return len(line) < 60 and _HEADING.fullmatch(line) is not None
+
+
 def _list_section(lines: list[str]) -> list[tuple[int, str]]:
     """The lines under each heading such as "References", or all of them if there is none."""
-    headings = [number for number, line in enumerate(lines) if len(line) < 60 and _HEADING.fullmatch(line)]
+    headings = [number for number, line in enumerate(lines) if is_heading(line)]
     section, inside = [], not headings
     starts = set(headings)
     for number, line in enumerate(lines):
@@ -98,6 +103,7 @@ def _list_section(lines: list[str]) -> list[tuple[int, str]]:
 
 def _items(lines: list[tuple[int, str]]) -> Iterator[_Item]:
     item: _Item | None = None
+    count = 0  # the number of the last numbered item
     hanging = _has_hanging_indents([line for _, line in lines])
     for number, line in lines:
         if _BREAK.fullmatch(line):
@@ -107,8 +113,9 @@ def _items(lines: list[tuple[int, str]]) -> Iterator[_Item]:
         indent = len(line) - len(line.lstrip())
         line = tidy(line).lstrip("# ")
         marker = MARKER.match(line)
-        if marker and item and not _is_next_marker(marker, item):
+        if marker and item and not _is_next_marker(marker, count):
             marker = None
+        count = int(marker["number"]) if marker and marker["number"] else count
         text = line[marker.end() :] if marker else line
         if item is None or not _continues(item, text, indent, marker is not None, hanging):
             yield from [item] if item else []
@@ -123,11 +130,10 @@ def _has_hanging_indents(lines: list[str]) -> bool:
     return sum(after > before for before, after in pairwise(indents)) > len(indents) / 8
 
 
-def _is_next_marker(marker: re.Match[str], item: _Item) -> bool:
+def _is_next_marker(marker: re.Match[str], count: int) -> bool:
     """A wrapped line may start with "2017." or "[Online]" without being a new item."""
-    before = item.marker and item.marker["number"]
     if marker["number"]:
-        return marker["number"] == "1" or (0 <= int(marker["number"]) - int(before) <= 3 if before else False)
+        return marker["number"] == "1" or (count > 0 and 0 <= int(marker["number"]) - count <= 3)
     return not marker["tag"] or (bool(re.search(r"\d", marker["tag"])) and not marker["tag"].startswith("arXiv"))
 
 
@@ -137,12 +143,18 @@ def _continues(item: _Item, text: str, indent: int, marked: bool, hanging: bool)
     if marked:
         return False
     if item.marker:
-        return not (item.dated and _FINISHED.search(item.lines[-1][-500:]) and _is_remark(text))
+        apart = (_is_remark(text) and not text[:1].islower()) or (hanging and not indent)
+        return not (item.dated and apart and _FINISHED.search(item.lines[-1][-500:]) and _has_title(item))
     if hanging:
         return indent > item.indent
     if not item.dated:
         return not item.lines[-1].endswith(":") and not (_is_remark(item.lines[0]) and _opens_reference(text))
     return not (_opens_reference(text) and (_FINISHED.search(item.lines[-1][-500:]) or find_byline(text).date))
+
+
+def _has_title(item: _Item) -> bool:
+    opening = " ".join(item.lines[:20])[:MAX_FORMATTED_CHARS]
+    return len(opening) > find_byline(opening).end + 10
 
 
 def _is_remark(text: str) -> bool:

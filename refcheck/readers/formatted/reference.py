@@ -14,7 +14,7 @@ from refcheck.text.identifiers import find_arxiv, find_doi
 from refcheck.text.words import tidy, without_markup
 
 MARKER = re.compile(
-    r"\s*(?:[-*•+▪◦‣–] +|(?:\*\*)?(?:\[\^?(?P<tag>[^\[\]\s]{1,12}(?: \d\d\])?)\](?!\():?"
+    r"\s*(?:[-*•+▪◦‣–] +|(?:\*\*)?(?:\[\^?(?P<tag>[^\[\]\s]{1,12}|[^\[\]\d]{1,60}[ (]\d{2,4}[a-z]?\)?)\](?!\():?"
     r"|\(?(?P<number>\d{1,4})(?:[.)](?!\d)|[ -](?=[A-Z][a-z]+,? [A-Z]+\b)))(?:\*\*)?\s*)"
 )
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{0,500})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
@@ -23,8 +23,10 @@ _LEADING_EMPHASIS = re.compile(r"(\*{1,3})[“\"]?([^*]{8,400}?)[”\"]?\1(?= ?[
 _LINK = re.compile(
     r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online)?|Retrieved from) ?:? ?)?<?(?:https?://|\bwww\."
     r"|(?<![\d.])10\.\d{4,9}/)\S+"
-    r"|\[(?:Online|CrossRef|PubMed|Google Scholar|Link|PDF|Internet)\]\.?|\b(?:PMID|PMCID|ISBN|ISSN):? ?[\w-]+\.?",
+    r"|\[(?:Online|CrossRef|PubMed|Google Scholar|Link|PDF|Internet)\]\.?|\b(?:PMID|(?i:ISBN|ISSN)):? ?[\d-]+X?\b\.?"
+    r"|\b(?:PMCID:? ?\w+|(?<=[.?] )(?:en|eng|english)(?=\. )|(?<= )en(?=\. in ))\.?",
 )
+_THOUSANDS = re.compile(r"\bpp?\. ?(?:\d{1,3} )?\d{3,4}(?:[-–]\d{1,3} \d{3})?\b")  # IEEE's "pp. 15 849–15 854"
 _LABELLED = re.compile(
     r"(?:^| )(title|authors?|year|journal|venue|conference|published in|volume|issue|pages|doi) ?: ", re.I
 )
@@ -52,6 +54,7 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
 def _respaced(text: str) -> str:
     """Text copied from a PDF has spaces on the wrong side of its punctuation."""
     text = text.replace("``", "“").replace("''", "”").replace("‑", "-")
+    text = _THOUSANDS.sub(lambda pages: re.sub(r"(?<=\d) (?=\d)", "", pages[0]), text)
     text = re.sub(r"(?<![.,]) ([.,])(?! ?\.|NET|\d)", r"\1 ", text)
     return tidy(re.sub(r"(?<=[a-z],)(?=[A-Z])|(?<=[a-z]{3}\.)(?=[A-Z]{3})", " ", text)).rstrip(" ,;(")
 

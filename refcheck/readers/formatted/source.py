@@ -1,9 +1,11 @@
 """What follows the title: the venue, and the numbers that locate the work in it."""
 
 import re
+from itertools import islice
 from typing import Any
 
 from refcheck.model import Kind
+from refcheck.readers.formatted.byline import find_byline
 
 _YEAR = r"(?:1[6-9]|20)\d\d"
 _PAGE = r"[A-Za-z]{0,5}\d+(?:[:.]\d+|\.?e\d+|[A-Za-z])?"
@@ -30,7 +32,9 @@ _NUMBERS = re.compile(
     rf"(?:[\s,:;§]+(?P<pages>{_RANGE}|{_PAGE}))?(?=[\s§]*(?:[,.;:\[(]|$))"
 )
 _LONE_RANGE = re.compile(rf"(?<=[,.:] )({_RANGE})(?=[.,]|$| §)")
-_IN = re.compile(r"[Ii]n:? (?:[^()]{0,400}?(?:\([eE]ds?\.?\)|\b(?:eds?\.|editors?\b))[,.:]? (?=\w))?")
+_IN = re.compile(r"[Ii]n:? ")
+_EDITORS = re.compile(r"(.{0,400}?),? ?(?:\([eE]ds?\.?\)|\b(?<!\()(?:[eE]ds?\.|editors?\b))[,.:]? (?=\w)")
+_EDITORS_ASIDE = re.compile(r"\((?:eds?|edited by)\.? [^()]{1,400}\)")
 _VENUE_END = re.compile(
     r"§|\([^()]*$|, edited by|(?<=[a-z]{7})(?<!Internat)\. (?=\w+(?:[ ,:]|\.$))|\. (?=[A-Z]\w+ [a-z]+ [a-z]+ )"
 )
@@ -55,7 +59,7 @@ def parse_source(text: str, dated: bool) -> dict[str, Any]:
     """The fields that `text` gives. `dated`: the year came before the title, so no number here is one."""
     fields: dict[str, Any] = {}
     within = _IN.match(text)
-    rest = text[within.end() :] if within else text
+    rest = _without_editors(text[within.end() :]) if within else text
     for name, pattern in _LABELLED.items():
         if match := pattern.search(rest):
             fields[name], rest = match[1], _taken(rest, match)
@@ -76,6 +80,19 @@ def parse_source(text: str, dated: bool) -> dict[str, Any]:
         return fields | {"kind": "article", "venue": venue}
     kind = next((kind for kind, pattern in _NOT_A_VENUE.items() if pattern.search(text[:200])), None)
     return fields | ({"kind": kind} if kind else {"venue": venue if re.search(r"[^\W\d]{2}", venue) else ""})
+
+
+def _without_editors(text: str) -> str:
+    """Most styles name them before the book; ACM and IEEE after it."""
+    if not (edited := _EDITORS.match(text)):
+        return _EDITORS_ASIDE.sub(_TAKEN, text)
+    before, after = edited[1], text[edited.end() :]
+    if find_byline(before).end < len(before) - 1 or _MEETING.search(before):
+        for comma in islice(re.finditer(", ", before), 8):
+            if find_byline(names := before[comma.end() :]).end >= len(names) - 1 and not _MEETING.search(names):
+                book = before[: comma.start()]
+                return f"{book} {_TAKEN} {after}" if re.search(r"\b[A-Z]{3}|(?:\w{2,} ){2}\w{2}", book) else after
+    return after
 
 
 def _with_numbers_taken(text: str, fields: dict[str, Any], in_proceedings: bool) -> str:

@@ -6,12 +6,16 @@ from typing import NamedTuple
 from refcheck.text.words import STOP_WORDS
 
 _QUOTES = {"“": '”"“', '"': '"”', "‘": "’'", "'": "'’", "«": "»", "„": "“”", "”": "”", "`": "'’"}
-_MARK = re.compile(r"(?:[.?!]+|[,;])[”\"’]?(?= |$|[A-Z][a-z])| (?=[(\[A-Z]|// |(?:19|20)\d\d [A-Z])")
+_MARK = re.compile(r"(?:[.?!]+|[,;])[”\"’]?(?= |$|[A-Z][a-z])| (?=[(\[A-Z]|// |in |(?:19|20)\d\d [A-Z])")
 _SOURCE_CUE = re.compile(
     r"(?:[Ii]n:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv"
     r"|biorxiv|preprint)\b|CoRR\b"
     r"|(?i:(?:ph\. ?d\.?|phd|master['’]?s|doctoral|m\.?sc?\.?) (?:thesis|diss))|Tech(?:nical|\.) [rR]ep|Unpublished\b"
     r"|Retrieved\b|Available\b|Paper presented|Journal of|J\.? [A-Z]|(?:[Vv]ol|pp)\. ?\d|\(?(?:19|20)\d\d[a-z]?\)?\.?$)"
+)
+# Nature sets only a change of font between a title and its proceedings.
+_IN_PROCEEDINGS = re.compile(
+    r"in (?:Proc\b|Proceedings|Advances in|(?:[\w/-]+ ){0,6}?(?:Conference|Symposium|Workshop)\b|[A-Z]{4}\W+\d{4})"
 )
 _ASIDE = re.compile(
     r"\[[^\]]{3,60}\](?:[.,]|$)|\((?:[^()]*\b(?:ed\.|[Vv]ol\.|No\.|pp\.|[Tt]hesis|issertation|Version|Rep)"
@@ -122,6 +126,8 @@ def _is_only_a_source(text: str) -> bool:
 
 
 def _ends_title(before: str, mark: str, after: str, commas: bool) -> bool:
+    if mark == " " and after.startswith("in "):
+        return bool((place := _IN_PROCEEDINGS.match(after)) and " in " not in place[0] and re.match("in [^a-z]", after))
     if mark == " ":
         unmarked = _JOURNAL_OPENER.match(after) and re.search(r"\b[a-z]+$", before[-30:]) and _is_abbreviated(after)
         return bool(
@@ -136,7 +142,8 @@ def _ends_title(before: str, mark: str, after: str, commas: bool) -> bool:
             return commas or bool(re.match(r"[^\d.]+\d|\w+\. \w+\.", after))
         return commas and not re.search(r"[a-z]{3}\. [A-Z]", after) and _is_source(after, strict=True)
     if mark[0] in "?!":
-        return mark.endswith(".") or _is_source(after, strict=True)
+        second_sentence = re.match(r"An? \w|\D*\b[a-z]{4,}\. [A-Z]\w+ ", after)
+        return mark.endswith(".") or (not second_sentence and _is_source(after, strict=True))
     if _ABBREVIATION.search(before[-12:]):
         return _is_source(after, strict=True) and not before.endswith(("vs", " v", "St", "Dr", "Mr", "Mrs", "Mt"))
     return not _PART.match(after) and _is_source(after, strict=False)
