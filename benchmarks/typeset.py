@@ -53,7 +53,9 @@ def check(shared, path, home):
     output = run(
         shared, [REFCHECK, path, "-f", "json", "-o", path.with_suffix(path.suffix + ".json")], home, address=True
     )
-    return json.loads(path.with_suffix(path.suffix + ".json").read_text())["references"] if output["exit"] != 2 else None
+    return (
+        json.loads(path.with_suffix(path.suffix + ".json").read_text())["references"] if output["exit"] != 2 else None
+    )
 
 
 def described(reference):

@@ -11,6 +11,7 @@ from refcheck.errors import MissingExtraError, RefcheckError
 from refcheck.model import Name, Result, Work
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+_MOST_AUTHORS = 20  # as in APA; more would push the title past the 256 tokens that the model reads
 
 
 @cache
@@ -31,8 +32,9 @@ def load_model() -> Any:
 
 def rendering(work: Work, like: Work) -> str:
     """Niimi's JSON object, with authors in APA form. It has the fields that `like` gives."""
+    authors = work.authors[: min(len(like.authors), _MOST_AUTHORS) if like.et_al else _MOST_AUTHORS]
     values = {
-        "author": (", ".join(map(_apa_name, work.authors)), like.authors),
+        "author": (", ".join(map(_apa_name, authors)), like.authors),
         "year": (work.text_of("year"), like.year),
         "title": (work.title, like.title),
         "journal": (work.venue, like.venue),

@@ -1,5 +1,6 @@
 """Small stand-ins for the six services, on one loopback port. They hold whatever works a test gives them."""
 
+import fnmatch
 import json
 import re
 import threading
@@ -159,7 +160,8 @@ class Services(ThreadingHTTPServer):
         for asked, pattern in re.findall(r"\((\d+) AS \?asked\) WHERE \{(.*?)\} ORDER BY", params["query"]):
             text = json.loads(re.search(r'"(?:[^"\\]|\\.)*"', pattern)[0])
             for number, paper in enumerate(papers):
-                if paper.title.lower().startswith(text) if "FILTER" in pattern else _words(text) <= _words(paper.title):
+                has_words = all(fnmatch.filter(_words(paper.title), word) for word in text.split())
+                if paper.title.lower().startswith(text) if "FILTER" in pattern else has_words:
                     row = {"asked": asked, "work": f"https://dblp.org/rec/{number}", "title": paper.title + "."}
                     row |= {"year": paper.year, "venue": paper.venue, "pages": paper.pages, "doi": paper.doi}
                     row |= {"type": "#Article" if paper.kind == "journal-article" else "#Inproceedings"}

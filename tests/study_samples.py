@@ -10,7 +10,9 @@ INTERCEPT, SLOPE = -4.0, 0.8
 
 def row(score=2, citations=10, cosine=0.9, domain="otters", **labels):
     verdict = {2: "correct", 1: "partial", 0: "fabricated", None: "unverified"}[score]
-    return Row("k", domain, "Title", verdict, score, citations, cosine, dict.fromkeys(SCHEMA_FIELDS, "correct") | labels)
+    return Row(
+        "k", domain, "Title", verdict, score, citations, cosine, dict.fromkeys(SCHEMA_FIELDS, "correct") | labels
+    )
 
 
 def planted(count):

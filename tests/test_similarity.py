@@ -19,6 +19,11 @@ def test_the_rendering_is_niimis_object_with_the_cited_fields():
     )
 
 
+def test_authors_behind_et_al_are_not_held_against_a_reference():
+    [whole], [cited] = refcheck.parse(entry(OTTERS)), refcheck.parse(entry(OTTERS, author="Quill, M. and others"))
+    assert similarity.rendering(whole, like=cited) == similarity.rendering(cited, like=cited)
+
+
 def test_a_missing_extra_is_explained_before_any_request(services, run, write, monkeypatch):
     similarity.load_model.cache_clear()
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)

@@ -13,7 +13,8 @@ from refcheck.text.words import words
 _RUN_OF_INITIALS = re.compile(r"\b[A-Z](?:[a-z]{0,3}[A-Z]){1,3}\b")
 _DIMINUTIVE = re.compile(r"(?<=\w{3})(?:y|ie|[ei]k|ko|ka|ya)$|(?<=\w\w)sha$")
 _PINYIN = re.compile(
-    r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?a(?:ng|[ino])?|e(?:ng|[in])?|i(?:o?ng|[enu])?|o(?:ng|u)?|u[eino]?)){1,2}"
+    r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?a(?:ng|[ino])?|e(?:ng|[in])?|i(?:o?ng|[enu])?|o(?:ng|u)|u[eino]?)"
+    r"|[bpmfw]o){1,2}"
 )
 _HONORIFIC = re.compile(r"\b(?:Prof|Dr|Mrs?|Sir)\b\.?")
 _UMLAUT = re.compile(r"(?<=[aou])e")
@@ -55,7 +56,7 @@ def same_person(cited: Name, found: Name) -> bool:
         # Sources cut compound names in different places.
         spilled_a = tuple(word for word in a.family if word not in b.family and word in b.given)
         spilled_b = tuple(word for word in b.family if word not in a.family and word in a.given)
-        if _given_agree(a.given + spilled_a, b.given + spilled_b):
+        if _given_agree(a.given + spilled_a, b.given + spilled_b) or _has_taken_an_english_name(a, b):
             return True
     return _agree_in_another_order(a, b) or _agree_in_another_order(b, a)
 
@@ -111,14 +112,20 @@ def _one_name(a: str, b: str) -> bool:
 
 
 def _is_also_called(other: str, name: str) -> bool:
-    """A nickname or its initial, or the Chinese name of someone who has taken an English one."""
+    """A nickname, or its initial."""
     if len(name) == 1:
         return False
-    known = _related(name)
     if len(other) == 1:
         return any(nickname[0] == other for nickname in _nicknames().nicknames_of(name))
-    adopted = bool(known) and len(name) > 4 and _PINYIN.fullmatch(other) and not _related(other)
-    return other in known or bool(adopted)
+    return other in _related(name)
+
+
+def _has_taken_an_english_name(a: _Parts, b: _Parts) -> bool:
+    """A Chinese family name, with a Chinese given name on one side only."""
+    given = {*a.given[:1], *b.given[:1]}
+    chinese = {name for name in given if _PINYIN.fullmatch(name) and not _related(name)}
+    english = {name for name in given - chinese if len(name) > 3}
+    return bool(chinese and english and _PINYIN.fullmatch(a.joined_family))
 
 
 def _related(name: str) -> set[str]:

@@ -79,6 +79,9 @@ def _differ_only_in_form(cited: str, found: str) -> bool:
     one_lost_a_letter = greek[0] <= greek[1] or greek[1] <= greek[0]
     if one_lost_a_letter and any(_plain(cited, numerals) == _plain(found, numerals) for numerals in (_NUMERALS, {})):
         return True
+    before, shared, after = squash(found).partition(squash(cited))
+    if shared and len(before + after) > 5 and shared.startswith(before + after):
+        return True  # the record has the words that were in italics twice
     for damaged, whole in ((found, cited), (cited, found)):
         if Indel.distance(squash(damaged), squash(whole)) <= 1.5 * len(_LOST_CHARACTER.findall(damaged)):
             return True

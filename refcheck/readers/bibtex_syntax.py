@@ -81,6 +81,8 @@ def scan(text: str, file: str) -> Iterator[RawEntry]:
     text = _LOOSE_HEAD.sub(_tight_head, _without_comments(text))
     cursor = 0
     for raw in [(block.raw or "").strip() for block in Splitter(text).split().blocks]:
+        if not raw.endswith("}"):  # a broken block may end with the opening of the next
+            raw = re.sub(r"(?<=.)@\w*$", "", raw, flags=re.S)
         start = text.index(raw, cursor)
         cursor = start + len(raw)
         if head := _HEAD.match(text, start, cursor):

@@ -32,8 +32,8 @@ _KEYS = {
 _AUTHOR_KEYS = ("author", "authors")
 _NAME_KEYS = {"lastname": "family", "last": "family", "surname": "family", "familyname": "family",
               "firstname": "given", "first": "given", "givenname": "given"}  # fmt: skip
-_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"'
-_STRUCTURE = re.compile(_STRING + r"|,(?=\s*[\]}])|[\[\]{}\"]", re.S)
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
+_STRUCTURE = re.compile(_STRING + r"|,(?=\s*[\]}])|[\[\]{}]", re.S)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
 
 

@@ -78,8 +78,7 @@ class Ladder:
         if self._claim.in_dblp:
             yield Step(2, slow)
             if not self.dossier.versions:
-                # DBLP's hits for half a title may be crowded, and these two can narrow theirs by author.
-                yield Step(4, [q for name in ("datacite", "openalex") for q in questions.title(name, reference, True)])
+                yield Step(4, questions.title("datacite", reference, loose=True))
         else:
             yield self._records(3)
         if self._needs_search():

@@ -18,6 +18,12 @@ from refcheck.text.words import query_words, search_words
 CANARY = "Apprenticeship learning via inverse reinforcement learning"
 _PREFIX_CHARS = 40
 _LIMIT = 8
+_VARYING = re.compile(
+    r"\b(?:(\w+)(?:-\w+)+"
+    r"|(auto|bi|co|cross|data|few|fine|hyper|inter|large|long|meta|multi|non|off|over|post|pre|re|self|semi|sub|super"
+    r"|trade|under|zero)\w{3,}"
+    r"|(\w{4,}?)(?:[iy][sz](?:e[drs]?|ations?|ing)|ou?r(?:s|al|hoods?)?|ll?(?:ing|ed)))\b"
+)
 _PROPERTIES = {
     "type": "bibtexType",
     "year": "yearOfPublication",
@@ -93,8 +99,19 @@ def _patterns(question: Question) -> list[str]:
     if words and (loose or not patterns):
         in_second_half = len(set(words) & set(query_words(title[middle:])))
         ending = " ".join(re.findall(r"[^\W_]+", " ".join(words[-max(2, min(in_second_half, 5)) :])))
-        patterns.append(f"?text ql:contains-entity ?title ; ql:contains-word {_text(ending)} . ?work dblp:title ?title")
+        patterns += map(_with_words, filter(None, (ending, _any_spelling(title))))
     return patterns
+
+
+def _with_words(words: str) -> str:
+    return f"?text ql:contains-entity ?title ; ql:contains-word {_text(words)} . ?work dblp:title ?title"
+
+
+def _any_spelling(title: str) -> str:
+    """Words that find a title however it is hyphenated or spelled, or "" if there is only one way."""
+    stemmed, count = _VARYING.subn(lambda word: (word[1] or word[2] or word[3]) + "*", title)
+    words = [word for word in re.findall(r"[^\W_]+\*?", stemmed) if len(word) > 3 + word.endswith("*")]
+    return " ".join(words[:8]) if count and len(words) > 2 else ""
 
 
 def _prefix(opening: str) -> str:

@@ -12,6 +12,7 @@ from refcheck.library.files import as_record
 from refcheck.model import Reference
 from refcheck.readers import parse
 from refcheck.study.prompts import details_prompt, papers_prompt
+from refcheck.text.words import squash
 
 
 @dataclass
@@ -48,7 +49,10 @@ def references_in(answer: str) -> list[Reference]:
         references = list(parse(answer, "answer.json"))
     except ReadError:
         references = list(_whole_objects(answer))
-    return [reference for reference in references if reference.title]
+    first: dict[str, Reference] = {}
+    for reference in references:
+        first.setdefault(squash(reference.title), reference)  # a model that repeats itself has given one paper
+    return [reference for title, reference in first.items() if title]
 
 
 def _whole_objects(answer: str) -> Iterator[Reference]:

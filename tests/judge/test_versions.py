@@ -93,6 +93,15 @@ def test_a_changed_word_is_found_in_dblp_at_either_end(services, word):
     assert wrong(check_one(entry(LATTICE, title=LATTICE.title.replace(word, "walrus")))) == {"title"}
 
 
+@pytest.mark.parametrize("cited_first", [True, False])
+def test_dblp_finds_a_title_however_it_is_hyphenated_or_spelled(services, cited_first):
+    titles = ["Pre-training sparse lattice routers by hyperparameter optimisation"]
+    titles += ["Pretraining sparse lattice routers by hyper-parameter optimization"]
+    cited, held = titles if cited_first else titles[::-1]
+    services.papers = [replace(LATTICE, title=held)]
+    assert check_one(entry(LATTICE, title=cited)).verdict == "correct"
+
+
 def test_an_invented_paper_has_every_field_fabricated_and_leads(services):
     services.papers = [OTTERS]
     result = check_one(entry(INVENTED, title="Tidal rhythms shape the sleep habits in deep lakes"))

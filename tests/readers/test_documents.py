@@ -83,6 +83,8 @@ def test_a_pdf_and_its_bbl_hold_what_the_bib_does(write, style, columns):
 
     def read(path):
         names = ["year", "title", "venue", "volume", "pages"] + ["doi"] * (style in ("natbib", "biblatex"))
-        return sorted([*(squash(r.text_of(n)) for n in names), [a.family for a in r.authors]] for r in refcheck.read(path))
+        return sorted(
+            [*(squash(r.text_of(n)) for n in names), [a.family for a in r.authors]] for r in refcheck.read(path)
+        )
 
     assert read("main.pdf") == read("main.bbl") == read(bib)

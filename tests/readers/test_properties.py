@@ -19,9 +19,20 @@ SEEDS = {
     "a.ris": "TY  - JOUR\nAU  - Quill, M.\nTI  - Otters\nUR  - x\nPY  - 2018\nER  - \n" * 2,
     "a.bbl": "\\bibitem[Q(2018)]{a} M.~Quill. \\newblock Otters. \\newblock {\\em Tides}, 4(2):1--9, 2018.\n" * 2,
     "b.bbl": "\\entry{a}{article}{}\\name{author}{1}{}{{{hash=1}{family={Quill}}}}\\field{title}{Otters}\n\\endentry",
-    "a.txt": "References\n1. Quill, M., et al. (2018). *Otters*. In A. Roe (Ed.), Tides (pp. 1-9).\n[2] ———, “Kelp,” 2019.",
+    "a.txt": "References\n1. Quill, M., et al. (2018). *Otters*. In A. Roe (Ed.), Tides, 1-9.\n[2] ———, “Kelp,” 2019.",
 }
-PIECES = [*"{}[]()\"',.;:\\%@#=$&*_-–\n\t 019²٣Aaß“”?/", "10.5000/", "et al.", " and ", "In ", "\ud800", "\\bibitem{"]
+PIECES = [
+    *"{}[]()\"',.;:\\%@#=$&*_-–\n\t 019²٣Aaß“”?/",
+    "10.5000/",
+    "@a{",
+    "@a(",
+    "\n@",
+    "et al.",
+    " and ",
+    "In ",
+    "\ud800",
+    "\\bibitem{",
+]
 WORDS = "tidal Müller Łukasz naïve R&D 50% α-helix CO2 x_y #1 Dvořák $5 otters".split()
 
 
@@ -68,7 +79,9 @@ def test_normalisers_are_stable():
 def test_lists_of_names_keep_their_families(form):
     chance = random.Random(form)
     for _ in range(200):
-        families = chance.choices(["Quill", "van der Maaten", "Müller", "Yu", "O'Neil", "Sohl-Vark"], k=chance.randint(1, 6))
+        families = chance.choices(
+            ["Quill", "van der Maaten", "Müller", "Yu", "O'Neil", "Sohl-Vark"], k=chance.randint(1, 6)
+        )
         names = [form.format(chance.choice(["Marta", "Émile", "Wen"]), family) for family in families]
         text = ", ".join(names[:-1]) + chance.choice([", & ", " and ", ", "]) * (len(names) > 1) + names[-1]
         assert [name.family for name in parse_authors(text)[0]] == families, text

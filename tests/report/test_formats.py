@@ -105,7 +105,11 @@ def test_the_documented_workflows_use_the_action_rightly(write):
     # actionlint reads an action's inputs but not its steps, so those are given to it as a job.
     inputs, _, steps = (ROOT / "action.yml").read_text().partition("runs:\n  using: composite\n")
     declared = re.sub(r"(?m)^    default:", "    type: string\n    default:", inputs[inputs.index("inputs:") :])
-    head = "on:\n  workflow_call:\n" + re.sub("(?m)^(?=.)", "    ", declared) + "jobs:\n check:\n  runs-on: ubuntu-latest\n"
+    head = (
+        "on:\n  workflow_call:\n"
+        + re.sub("(?m)^(?=.)", "    ", declared)
+        + "jobs:\n check:\n  runs-on: ubuntu-latest\n"
+    )
     write(".github/workflows/steps.yml", head + steps)
     done = subprocess.run(["actionlint"], capture_output=True, text=True)
     assert (len(workflows), done.returncode, done.stdout) == (2, 0, "")

@@ -31,7 +31,9 @@ def test_the_median_split_counts_the_fabricated_and_leaves_out_the_unknown():
     numbers = analyse([*low, *high, row(None), row(2, None)])
     split = numbers["median_split"]
     expected = [10, 1 / 3, 5 / 3, -math.sqrt(8), 4, 0.02371]
-    assert [split[name] for name in ("median", "mean_low", "mean_high", "t", "df", "p")] == pytest.approx(expected, 1e-3)
+    assert [split[name] for name in ("median", "mean_low", "mean_high", "t", "df", "p")] == pytest.approx(
+        expected, 1e-3
+    )
     assert numbers["left_out"] == {"unverified": 1, "unknown_citations": 1, "zero_citations": 0}
 
 

@@ -26,7 +26,13 @@ def written():
 
 
 @pytest.mark.parametrize(
-    "answer", [ANSWER, f"Sure:\n```json\n{ANSWER}\n```", f"<think>[1]</think>{ANSWER}", ANSWER[:-1] + ', {"author": "Cu']
+    "answer",
+    [
+        json.dumps([PAPER] * 2),
+        f"Sure:\n```json\n{ANSWER}\n```",
+        f"<think>[1]</think>{ANSWER}",
+        ANSWER[:-1] + ', {"author": "Cu',
+    ],
 )
 def test_each_record_gets_its_domain(services, generate, answer):
     services.answers = [answer]
