@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
 
-from refcheck.checking import find_lock, run_check
 from refcheck.errors import RefcheckError
 from refcheck.model import Bibliography, Reference, Report
 from refcheck.selection import select
@@ -38,6 +37,8 @@ def check(
     A service that fails raises nothing: its references are unverified, and `report.complete` is false.
     """
     options = {name: value for name, value in locals().items() if name not in ("source", "progress")}
+    from refcheck.checking import find_lock, run_check  # reading alone, and --help, need none of the judge
+
     started = time.monotonic()
     items = [source] if isinstance(source, str | PathLike | Reference) else list(source)
     if any(isinstance(item, str) and ("\n" in item or len(item) > 1000) for item in items):

@@ -51,4 +51,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # for consoles that cannot show every name
     gc.set_threshold(200_000, 50)  # nearly everything that a run makes lives to its end
-    command(prog_name="refcheck")
+    try:
+        command(prog_name="refcheck")
+    finally:
+        gc.freeze()  # or the interpreter searches it all for cycles on its way out

@@ -18,11 +18,11 @@ from refcheck.text.words import query_words, search_words
 CANARY = "Apprenticeship learning via inverse reinforcement learning"
 _PREFIX_CHARS = 40
 _LIMIT = 8
+# Words that are hyphenated by some and not by others, or have a British and an American spelling.
 _VARYING = re.compile(
     r"\b(?:(\w+)(?:-\w+)+"
-    r"|(auto|bi|co|cross|data|few|fine|hyper|inter|large|long|meta|multi|non|off|over|post|pre|re|self|semi|sub|super"
-    r"|trade|under|zero)\w{3,}"
-    r"|(\w{4,}?)(?:[iy][sz](?:e[drs]?|ations?|ing)|ou?r(?:s|al|hoods?)?|ll?(?:ing|ed)))\b"
+    r"|(auto|cross|few|fine|hyper|large|meta|multi|non|over|post|pre(?![cdfs][ie])|self|semi|sub|trade|zero)\w{3,}"
+    r"|(\w{4,}?)(?:[iy][sz](?:e[drs]?|ations?|ing)|(?<=[ibl])ou?r(?:s|al|hoods?)?|(?<=e)ll?(?:ing|ed)))\b"
 )
 _PROPERTIES = {
     "type": "bibtexType",
@@ -85,33 +85,35 @@ def _query(questions: Sequence[Question]) -> str:
 
 def _patterns(question: Question) -> list[str]:
     """A loose question finds a title whose first half, or whose second half, is right."""
-    title, loose = question.text, question.kind == "loose"
+    title, words = question.text, search_words(question.text)
+    opening = _prefix(title[:_PREFIX_CHARS])
+    if question.kind != "loose" and len(opening) > 2:
+        return [_starting(opening)]
     middle = min((gap.start() for gap in re.finditer(" |$", title)), key=lambda at: abs(at - len(title) / 2))
-    prefixes = [_prefix(title[:_PREFIX_CHARS])]
-    if loose and len(prefixes[0]) > middle:
-        prefixes.append(_prefix(title[:middle]))
-    patterns = [
-        f"?work dblp:title ?title . FILTER(?title >= {_text(start)} && ?title < {_text(_successor(start))})"
-        for start in dict.fromkeys(prefixes)
-        if len(start) > 2
-    ]
-    words = search_words(title)
-    if words and (loose or not patterns):
-        in_second_half = len(set(words) & set(query_words(title[middle:])))
-        ending = " ".join(re.findall(r"[^\W_]+", " ".join(words[-max(2, min(in_second_half, 5)) :])))
-        patterns += map(_with_words, filter(None, (ending, _any_spelling(title))))
-    return patterns
+    ending = words[-max(2, min(len(set(words) & set(query_words(title[middle:]))), 5)) :]
+    ending_starts = title.rfind(ending[0])
+    openings = [opening, _prefix(title[:middle]) if len(opening) > ending_starts else opening]
+    searches = [" ".join(re.findall(r"[^\W_]+", " ".join(ending)))]
+    # A right title must be found even if DBLP spells its opening otherwise, and its ending is of little help.
+    if _VARYING.search(title[: len(opening) + 5]) and (len(ending) < 3 or _VARYING.search(title, ending_starts)):
+        searches.append(_in_any_spelling(title))
+    starts = [start for start in dict.fromkeys(openings) if len(start) > 2]
+    return [*map(_starting, starts), *map(_containing, filter(None, searches))]
 
 
-def _with_words(words: str) -> str:
+def _starting(prefix: str) -> str:
+    return f"?work dblp:title ?title . FILTER(?title >= {_text(prefix)} && ?title < {_text(_successor(prefix))})"
+
+
+def _containing(words: str) -> str:
     return f"?text ql:contains-entity ?title ; ql:contains-word {_text(words)} . ?work dblp:title ?title"
 
 
-def _any_spelling(title: str) -> str:
-    """Words that find a title however it is hyphenated or spelled, or "" if there is only one way."""
-    stemmed, count = _VARYING.subn(lambda word: (word[1] or word[2] or word[3]) + "*", title)
+def _in_any_spelling(title: str) -> str:
+    """Its words, with those that vary cut to their stems; "" if too few are left."""
+    stemmed = _VARYING.sub(lambda word: (word[1] or word[2] or word[3]) + "*", title)
     words = [word for word in re.findall(r"[^\W_]+\*?", stemmed) if len(word) > 3 + word.endswith("*")]
-    return " ".join(words[:8]) if count and len(words) > 2 else ""
+    return " ".join(words[:8]) if len(words) > 2 else ""
 
 
 def _prefix(opening: str) -> str:
