@@ -1,5 +1,6 @@
 """Every reference climbs its ladder at once, so that their questions share requests."""
 
+import math
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -15,9 +16,11 @@ from refcheck.settings import Settings
 
 if TYPE_CHECKING:
     from refcheck.resolve.dispatch import Dispatcher
+    from refcheck.sources.service import Conditions
 
 # With a service down, the others stand in far more slowly. Unless a timeout is set, this bounds the run.
 TROUBLED_SECONDS_EACH, TROUBLED_AT_LEAST = 0.55, 55
+SECONDS_OF_SILENCE = 5  # after a request has timed out, if no service has answered yet
 _POLL = 0.02
 
 
@@ -80,11 +83,14 @@ class Rounds:
             outcomes = self._dispatcher.receive(0 if self._ready else _POLL)
             self._store.put(outcomes)
             self._release(list(outcomes))
-            troubled_limit = max(TROUBLED_AT_LEAST, TROUBLED_SECONDS_EACH * total)
-            limit = self._settings.timeout or (troubled_limit if self._dispatcher.conditions.troubled else None)
-            if limit and time.monotonic() - started > limit:
+            if time.monotonic() > self._deadline(self._dispatcher.conditions, started, total):
                 self._out_of_time = True
                 self._release(list(self._waiters))
+
+    def _deadline(self, conditions: "Conditions", started: float, total: int) -> float:
+        troubled = max(TROUBLED_AT_LEAST, TROUBLED_SECONDS_EACH * total) if conditions.troubled else math.inf
+        silent = conditions.first_timeout + SECONDS_OF_SILENCE if conditions.nothing_answers else math.inf
+        return min(started + (self._settings.timeout or troubled), silent)
 
     def _open(self, index: int, reference: Reference, vouched: bool, doubting_absence: bool = False) -> _Case:
         ladder = Ladder(self._open_dossier(reference))

@@ -1,5 +1,6 @@
 """The one pacer and retry policy, and the decision to give up on a service."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
@@ -18,7 +19,6 @@ BACKOFF = 0.25
 AFTER_A_REFUSAL = 2  # seconds, if the service does not say
 # Failures in a row before giving up. A service that has answered in this run is more likely to recover.
 PATIENCE = {False: 3, True: 8}
-TIMEOUT_WHEN_NOTHING_ANSWERS = 5
 
 
 class ServiceError(Exception):
@@ -63,6 +63,7 @@ class Conditions:
 
     any_answered: bool = False
     any_down: bool = False
+    first_timeout: float = math.inf  # by time.monotonic
     seconds_lost: float = 0
     over: threading.Event = field(default_factory=threading.Event)
 
@@ -104,7 +105,7 @@ class Service:
                 raise ServiceError("lasting", "was given up on")
             started = time.monotonic()
             try:
-                result = send(TIMEOUT_WHEN_NOTHING_ANSWERS if self.conditions.nothing_answers else timeout)
+                result = send(timeout)
             except ServiceError as error:
                 self.conditions.seconds_lost += time.monotonic() - started
                 pacer.hold(min(error.retry_after, LONGEST_WAIT))
@@ -115,6 +116,8 @@ class Service:
 
     def _count(self, error: ServiceError) -> None:
         self._failures += 1
+        if error.kind == "timeout":
+            self.conditions.first_timeout = min(self.conditions.first_timeout, time.monotonic())
         self._strikes += {"timeout": 3, "rejected": 0.5}.get(error.kind, 1)
         # One request that hangs is bad luck, if other services are answering.
         patience = PATIENCE[self._answers > 0] + (error.kind == "timeout" and self.conditions.any_answered)

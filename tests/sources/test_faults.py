@@ -1,10 +1,12 @@
 import json
+import time
 from dataclasses import replace
 
 import pytest
 from samples import INVENTED, KELP, LATTICE, LATTICE_PREPRINT, OTTERS, check_one, entry
 
 import refcheck
+from refcheck.resolve import rounds
 from refcheck.sources import dblp
 from refcheck.sources.service import Pacer, status_error
 
@@ -55,6 +57,12 @@ def test_a_spent_budget_is_not_waited_for_and_the_free_key_is_suggested(services
     report = refcheck.check(refcheck.parse(entry(INVENTED)))
     assert (report.exit_code, services.counts()["openalex"]) == (3, 1)
     assert "free key" in report.warnings[0]
+
+
+def test_a_slow_service_is_heard_after_another_has_refused(services, monkeypatch):
+    monkeypatch.setattr(rounds, "SECONDS_OF_SILENCE", 0)
+    services.faults |= {"openalex": "budget", "all": lambda request: time.sleep(0.2)}
+    assert check_one(entry(LATTICE)).verdict == "correct"
 
 
 def test_a_passing_failure_is_retried(services):
