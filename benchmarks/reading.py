@@ -32,13 +32,13 @@ def strings(folder, verbose):
         for number, gold in enumerate(map(json.loads, path.read_text().splitlines())):
             if not gold.get("title") or not (gold.get("journal") or gold.get("container-title")):
                 continue
-            half = "held-out" if number % 2 else "tuned"
+            half = "even" if number % 2 else "odd"
             for field, correct, reference in scores(gold):
                 for group in ["all"] + ["APA"] * bool(APA_SHAPED.match(gold["text"])):
                     for part in (half, "both"):
                         right[group, field, part] += correct
                         total[group, field, part] += 1
-                if verbose and not correct and half == "tuned":
+                if verbose and not correct:
                     print(f"{field}: {gold['text']}\n    read as: {reference.text_of(field)}")
     for key in sorted(total):
         print(*key, f"{100 * right[key] / total[key]:.1f}% of {total[key]}")

@@ -70,6 +70,20 @@ def test_punctuation_within_a_title_does_not_end_it(title):
     assert (reference.title, reference.venue) == (title, "Sleep Notes")
 
 
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("OTTER collaboration, Tides at noon, Phys. Lett. B 739 (2014) 320.", "Tides at noon"),
+        ("M. Quill, Otters of the bay, South Africa, Nature, 441, 2006, 203-206.", "Otters of the bay, South Africa"),
+        ("M. Quill, Tides at noon, Supercond. Sci. Technol. 27, 125001 (2014).", "Tides at noon"),
+        ("Quill M. Noon tides. The Otter Bay Study. Ann Epidemiol 1995; 5:278-285.", "Noon tides. The Otter Bay Study"),
+        ("王小明, 1995, 海獭与潮汐, 海洋学报 3期.", "海獭与潮汐"),
+    ],
+)
+def test_where_a_title_ends(text, title):
+    assert [reference.title for reference in refcheck.parse("[1] " + text)] == [title]
+
+
 def test_a_family_name_that_looks_like_an_initial():
     [reference] = refcheck.parse(f"T. Yu, G. Osei, L. Yu, and L. Vark, “{TITLE},” {JOURNAL}, vol. 41, 2018.")
     assert families(reference) == ["Yu", "Osei", "Yu", "Vark"]

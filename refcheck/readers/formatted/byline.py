@@ -18,16 +18,16 @@ _BARE = (
     rf"| et al)){{0,3}}(?![\w'’‐-])"
 )
 _UNSPACED_NAME = r"[\u3040-\u9fff\uac00-\ud7af]{2,4}\b"
-_SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|IV\b|[23][nr]d\b))?"
+_SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|IV\b|[23][nr]?d\b))?"
 _GIVEN = rf"(?:Md\. )?{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
 _ENDS = r"(?= ?[,.;:(&“\"‘«–]| (?:and|et|und) (?:[^a-z]|al\b|others|van|von|d[aeiou] )| \d{4}|$)"
 
 _FAMILY_INITIALS = (
-    rf"{_FAMILY}{_SUFFIX}(?:, ?| )(?:{_DOTTED}(?: ?{_CAPITAL}(?=,))?|{_BARE})(?: (?:van|von|d[aeo]s?)"
+    rf"{_FAMILY}{_SUFFIX}(?:, ?| )(?:{_DOTTED}(?: ?{_CAPITAL}(?=,| and | &))?|{_BARE})(?: (?:van|von|d[aeo]s?)"
     rf"(?: de[rn]?)?(?=[,.]))?{_SUFFIX}"
 )
 _INITIALS_FAMILY = (
-    rf"(?:{_DOTTED}(?: {_CAPITAL}(?= ))? ?(?:{_FAMILY}(?: {_DOTTED} {_FAMILY})?{_SUFFIX}{_ENDS}|{_PARTICLE}*{_WORD})"
+    rf"(?:{_DOTTED}(?: ?{_CAPITAL}(?= ))? ?(?:{_FAMILY}(?: {_DOTTED} {_FAMILY})?{_SUFFIX}{_ENDS}|{_PARTICLE}*{_WORD})"
     rf"|{_BARE} {_PARTICLE}*{_WORD}{_ENDS})"
 )
 _GIVEN_FAMILY = rf"{_GIVEN} {_FAMILY}{_SUFFIX}{_ENDS}"
@@ -48,10 +48,11 @@ def _list_of(first: str, rest: str, last: str = "") -> re.Pattern[str]:
 
 _LISTS = (
     _list_of(_FAMILY_INITIALS, _FAMILY_INITIALS, f"{_FAMILY_INITIALS}|{_ANYONE}"),
-    _list_of(rf"(?:[\w ]{{2,30}} [cC]ollaboration, )?{_INITIALS_FAMILY}", _INITIALS_FAMILY, _ANYONE),
+    _list_of(rf"(?:[\w ]{{2,30}} (?:[cC]ollaboration|group), )?{_INITIALS_FAMILY}", _INITIALS_FAMILY, _ANYONE),
     _list_of(_FAMILY_GIVEN, rf"(?<=; ){_FAMILY_GIVEN}|{_FULL_NAME_IN_LIST}", f"{_FORWARD}|{_FAMILY_GIVEN}"),
     _list_of(_GIVEN_FAMILY, _FULL_NAME_IN_LIST, _ANYONE),
-    re.compile(rf"{_UNSPACED_NAME}(?:[,.·・、] ?{_UNSPACED_NAME}(?= ?[,.(·]))*(?=[,.(]| \()"),
+    re.compile(rf"{_UNSPACED_NAME}(?:[,.·・、] ?{_UNSPACED_NAME}(?= ?[,.(·\d]))*(?=[,.(]| [(\d])"),
+    re.compile(r"(?:[\w-]+ ){1,4}[cC]ollaborations?(?=[,.:])"),
     re.compile(rf"{_FAMILY}(?:{_ET_AL}|{_AND}{_FAMILY}(?=,? \(?\d{{4}}))"),
 )
 _EDITORS = re.compile(r"[,.]? ?(?:\((?:[eE]ds?|[eE]ditors?|Hrsg|Hg|dir)\.?\)|(?:[eE]ds?\.|editors?\b))")

@@ -14,7 +14,7 @@ from refcheck.text.identifiers import find_arxiv, find_doi
 from refcheck.text.words import tidy, without_markup
 
 MARKER = re.compile(
-    r"\s*(?:[-*•+▪◦‣–] +|(?:\*\*)?(?:\[\^?(?P<tag>[^\[\]\s]{1,12}|[^\[\]\d]{1,60}[ (]\d{2,4}[a-z]?\)?)\](?!\():?"
+    r"\s*(?:[-*•+▪◦‣–] +|(?:\*\*)?(?:\[\^?(?P<tag>[^\[\]\s]{1,30}|[^\[\]\d]{1,60}[ (]\d{2,4}[a-z]?\)?)\](?!\():?"
     r"|\(?(?P<number>\d{1,4})(?:[.)](?!\d)|[ -](?=[A-Z][a-z]+,? [A-Z]+\b)))(?:\*\*)?\s*)"
 )
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{0,500})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
@@ -53,7 +53,7 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
 
 def _respaced(text: str) -> str:
     """Text copied from a PDF has spaces on the wrong side of its punctuation."""
-    text = text.replace("``", "“").replace("''", "”").replace("‑", "-")
+    text = text.replace("``", "“").replace("''", "”").replace("‑", "-").replace("↵", "ff")
     text = _THOUSANDS.sub(lambda pages: re.sub(r"(?<=\d) (?=\d)", "", pages[0]), text)
     text = re.sub(r"(?<![.,]) ([.,])(?! ?\.|NET|\d)", r"\1 ", text)
     return tidy(re.sub(r"(?<=[a-z],)(?=[A-Z])|(?<=[a-z]{3}\.)(?=[A-Z]{3})", " ", text)).rstrip(" ,;(")

@@ -11,7 +11,8 @@ _SOURCE_CUE = re.compile(
     r"(?:[Ii]n:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv"
     r"|biorxiv|preprint)\b|CoRR\b"
     r"|(?i:(?:ph\. ?d\.?|phd|master['’]?s|doctoral|m\.?sc?\.?) (?:thesis|diss))|Tech(?:nical|\.) [rR]ep|Unpublished\b"
-    r"|Retrieved\b|Available\b|Paper presented|Journal of|J\.? [A-Z]|(?:[Vv]ol|pp)\. ?\d|\(?(?:19|20)\d\d[a-z]?\)?\.?$)"
+    r"|Retrieved\b|Available\b|Paper presented|Journal of|J\.? [A-Z]|(?:[Vv]ol|pp)\. ?\d"
+    r"|\d{4} In [A-Z]|\(?(?:19|20)\d\d[a-z]?\)?\.?$)"
 )
 # Nature sets only a change of font between a title and its proceedings.
 _IN_PROCEEDINGS = re.compile(
@@ -37,7 +38,15 @@ _JOURNAL_THEN_NUMBER = re.compile(
     r"(?:\( ?|(?:[Vv]ol(?:ume)?|[Nn]o|v|pp|Bd) ?\.? ?|(?<=, )[A-Z][a-z]+ )?\d"
 )
 _UNMARKED_JOURNAL = re.compile(r"(?<=[a-z)]) (?=(?:[A-Z][A-Za-z]*\.? ){1,6}\(?\d+\b[^a-z]*$)")
+_NAMES_A_SOURCE = re.compile(
+    r"\d|\w\. |\b(?:journal|trans|proc|conf|symp|review|letters|notes|series|press|annals|bulletin|ieee|acm)", re.I
+)
+# A cut that came too late: after the first word of an abbreviated journal, or after the year.
+_SOURCE_IN_TAIL = re.compile(
+    r", (?:[A-Z][a-z]{2,9}\. (?:of |[A-Z][a-z]{1,4}\. )|Phys\. |(?:19|20)\d\d\. [A-Z](?!\D+\d))"
+)
 _LONGEST_TITLE = 1000
+_UNSPACED = r"[\u3040-\ud7af]"
 _SMALL_WORDS = STOP_WORDS | {"für", "della", "sur", "zur", "y"}
 
 
@@ -56,7 +65,9 @@ def find_title(text: str, commas: bool) -> Title:
     cuts = [(text[: m.start()], m[0], text[m.end() :].lstrip()) for m in _MARK.finditer(text, 1, _LONGEST_TITLE)]
     for index, (before, mark, after) in enumerate(cuts):
         if _ends_title(before, mark, after, commas):
-            before, mark, after = _extended(cuts[index:])
+            before, mark, after = _past_commas(cuts[index:]) if mark == "," else _extended(cuts[index:])
+            if (tail := _SOURCE_IN_TAIL.search(text, max(1, len(before) - 14))) and tail.start() < len(before):
+                before, mark, after = text[: tail.start()], ",", text[tail.start() + 2 :]
             kept = mark.rstrip(".") if mark[0] in "?!" else mark.lstrip(".,; ")
             return Title(before + kept, after, mark[0] in ".?!" or after[:1] in "([" or (commas and mark == ","))
     if unmarked := _UNMARKED_JOURNAL.search(text[:_LONGEST_TITLE]):
@@ -65,6 +76,19 @@ def find_title(text: str, commas: bool) -> Title:
         Title(before, after, False) for before, mark, after in cuts if mark == "," and _is_source(after, True)
     )
     return next(comma_cuts, Title(text.rstrip(". "), "", False))
+
+
+def _past_commas(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
+    """The first cut, unless what follows is the title's last phrase, as a place is, and a whole journal follows."""
+    first = cuts[0]
+    if _SOURCE_CUE.match(first[2]) or _JOURNAL_THEN_NUMBER.match(first[2]):
+        return _extended(cuts)
+    for before, mark, after in cuts[1:5]:
+        if _NAMES_A_SOURCE.search(before[len(first[0]) :]):
+            break
+        if mark in ",." and _is_last_journal(after) and not re.match(r"[Vv](?:ol)?\b|pp|[Ss]er\b", after):
+            return before, mark, after
+    return _extended(cuts)
 
 
 def _extended(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
@@ -80,7 +104,9 @@ def _extended(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
         if mark[0] in ".?!" and whole_source and not _ABBREVIATION.search(before[-12:]):
             return (
                 (before, mark, after)
-                if _lower_case_words(between) > 1 or max(len(part.split()) for part in between.split(".")) > 5
+                if _lower_case_words(between) > 1
+                or max(len(part.split()) for part in between.split(".")) > 5
+                or (re.match(r"\. (?:The|An?) \w+ \w", between) and not _NAMES_A_SOURCE.search(between))
                 else first
             )
     return first
@@ -101,7 +127,7 @@ def _quoted(text: str) -> Title | None:
         return None
     close = re.search(
         rf"(?<=[,.]) ?[{closers}]+(?![a-z\d])|(?<=[?!])[{closers}]+(?! [a-hj-z])| ?[{closers}]+(?= ?[,.;(–—-]|$"
-        rf"| [Ii]n\b| by\b| [A-Z][a-z]*\.? [A-Z\d(])",
+        rf"| [Ii]n\b| by\b| [A-Z][a-z]*\.? (?:[A-Z\d(]|(?:of|de|für) ))",
         text[1:],
     )
     if not close:
@@ -138,6 +164,8 @@ def _ends_title(before: str, mark: str, after: str, commas: bool) -> bool:
     if _SOURCE_CUE.match(after) or (mark == "," and _JOURNAL_OPENER.match(after)):
         return True
     if mark[0] in ",;":
+        if commas and re.fullmatch(_UNSPACED * 2, before[-1] + after[0]):
+            return True
         if _is_abbreviated(after):
             return commas or bool(re.match(r"[^\d.]+\d|\w+\. \w+\.", after))
         return commas and not re.search(r"[a-z]{3}\. [A-Z]", after) and _is_source(after, strict=True)
