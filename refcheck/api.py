@@ -2,19 +2,25 @@
 
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from refcheck.errors import RefcheckError
-from refcheck.model import Bibliography, Reference, Report
+from refcheck.model import Bibliography, Name, Reference, Report
 from refcheck.selection import select
 from refcheck.settings import load_settings
 
 AnyPath = str | PathLike[str]
 
 
+def read(path: AnyPath) -> Bibliography:
+    """The references in a file or in a directory's .bib files, or those that a document cites. Uses no network."""
+    return select([Path(path)])
+
+
 def check(
-    source: AnyPath | Reference | Iterable[AnyPath | Reference],
+    source: AnyPath | Reference | Iterable[AnyPath | Reference | Bibliography],
     *,
     library: AnyPath | Iterable[AnyPath] | None = None,
     closed_world: bool | None = None,
@@ -40,13 +46,23 @@ def check(
     from refcheck.checking import find_lock, run_check  # reading alone, and --help, need none of the judge
 
     started = time.monotonic()
-    items = [source] if isinstance(source, str | PathLike | Reference) else list(source)
-    if any(isinstance(item, str) and ("\n" in item or len(item) > 1000) for item in items):
+    items = [source] if isinstance(source, str | PathLike | Reference | Bibliography) else list(source)
+    if any(isinstance(item, str) and ("\n" in item or max(map(len, item.split("/"))) > 255) for item in items):
         raise RefcheckError("check takes paths or references; for text, call check(parse(text))")
-    paths = [Path(item) for item in items if not isinstance(item, Reference)]
-    references = tuple(item for item in items if isinstance(item, Reference))
-    given = source if isinstance(source, Bibliography) else Bibliography(references)
-    near = paths[0] if paths else Path(references[0].file) if references else None
+    paths = [Path(item) for item in items if isinstance(item, str | PathLike)]
+    parts = [_as_bibliography(item) for item in items if not isinstance(item, str | PathLike)]
+    given = Bibliography.join(parts)
+    near = paths[0] if paths else Path(given[0].file) if given else None
     settings = load_settings(options, near)
-    bibliography = select(paths, settings.cited_in, given if references or not paths else None)
+    bibliography = select(paths, settings.cited_in, given if parts or not paths else None)
     return run_check(bibliography, settings, find_lock(near), progress, started).report
+
+
+def _as_bibliography(item: object) -> Bibliography:
+    if isinstance(item, Bibliography):
+        return item
+    if not isinstance(item, Reference):
+        raise RefcheckError(f"check takes paths or references, not {type(item).__name__}")
+    if not (isinstance(item.year, int | None) and all(isinstance(name, Name) for name in item.authors)):
+        raise RefcheckError("a Reference's year is an int, and its authors are a tuple of Name")
+    return Bibliography((replace(item, authors=tuple(item.authors)),))

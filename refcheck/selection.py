@@ -11,12 +11,12 @@ from refcheck.readers import bib_files, read
 if TYPE_CHECKING:
     from refcheck.readers.tex import Document
 
-_DOCUMENTS = (".tex", ".aux", ".bcf")
+DOCUMENTS = (".tex", ".aux", ".bcf")
 
 
 def select(paths: Sequence[Path], cited_in: Sequence[Path] = (), given: Bibliography | None = None) -> Bibliography:
     """A document among `paths` stands for what it cites. With a document, other files count only as far as cited."""
-    mains = [path for path in paths if path.suffix.lower() in _DOCUMENTS]
+    mains = [path for path in paths if path.suffix.lower() in DOCUMENTS]
     files = [file for path in paths if path not in mains for file in (bib_files(path) if path.is_dir() else [path])]
     named = {file.resolve(): read(file) for file in _distinct(files)} | ({Path(): given} if given is not None else {})
     if not (mains or cited_in):
@@ -24,11 +24,30 @@ def select(paths: Sequence[Path], cited_in: Sequence[Path] = (), given: Bibliogr
     from refcheck.readers.tex import read_document
 
     documents = [read_document(path) for path in _distinct([*mains, *cited_in])]
+    keys = {key.lower() for document in documents for key in document.citations}
+    citable = {path: part for path, part in named.items() if _is_citable(path, part, keys)}
+    lists = [part for path, part in named.items() if path not in citable]
+    if not (mains or citable) and lists:
+        return Bibliography.join(lists)
     for document in documents:
-        if not named and not any(map(Path.is_file, document.bibliographies)):
-            cause = f"cannot find {document.bibliographies[0]}" if document.bibliographies else "names no bibliography"
+        if not citable and (cause := lacks_bibliography(document)):
             raise ReadError(str(document.files[0]), f"{cause}; name the .bib file too")
-    return cited_by(documents, named, only_named=bool(named) and not mains)
+    cited = cited_by(documents, citable, only_named=bool(citable) and not mains)
+    if mains and not (cited or cited.problems):
+        raise ReadError(str(mains[0]), "cites nothing; to check every entry, name only the .bib file")
+    return Bibliography.join([cited, *lists])
+
+
+def _is_citable(path: Path, part: Bibliography, keys: set[str]) -> bool:
+    """A Word file or a pasted answer has no keys that LaTeX could cite, so it is checked whole."""
+    return path.suffix.lower() in (".bib", ".bbl") or any(r.key.lower() in keys for r in part if not r.key.isdecimal())
+
+
+def lacks_bibliography(document: "Document") -> str:
+    """How, or ""."""
+    if any(map(Path.is_file, document.bibliographies)):
+        return ""
+    return f"cannot find {document.bibliographies[0]}" if document.bibliographies else "names no bibliography"
 
 
 def cited_by(
@@ -43,6 +62,8 @@ def cited_by(
         parts |= {resolved: read(path) for resolved, path in own.items() if resolved not in parts}
         for path in (*named, *(() if only_named else own)):
             cited.setdefault(path, set()).update(key.lower() for key in document.citations)  # BibTeX ignores case
+            if path.suffix.lower() == ".tex":  # thebibliography is printed whole
+                cited[path].add("*")
         findings += _findings(document, [parts[path] for path in (*named, *own)])
     any_missing = any(problem.code == "missing_entry" for problem in findings)
     kept = [_cited_part(parts[path], keys, any_missing) for path, keys in cited.items()]

@@ -56,12 +56,14 @@ def test_directories_standard_input_and_repeated_keys(run, write):
         (["prose.txt"], "prose.txt: no references found"),
         (["a.bib", "--closed-world"], "needs a --library"),
         (["a.bib", "-o", "a.bib"], "a.bib is an input"),
+        (["a.bib", "-o", "chapter.tex"], "chapter.tex is an input"),
         (["a.bib", "-o", "nowhere/report.json"], "no such folder"),
         (["a.bib", "--mailto", "me"], "not an e-mail address"),
     ],
 )
 def test_bad_usage_exits_2_before_any_request(services, run, write, arguments, message):
     write("a.bib", entry(OTTERS))
+    write("chapter.tex", "Years of work")
     write("prose.txt", "Dear editor, thank you for your patience.")
     outcome = run(*arguments)
     assert (outcome.exit_code, outcome.stdout, services.requests) == (2, "", [])
@@ -84,6 +86,12 @@ def test_a_warm_run_does_not_import_the_http_clients(run, write):
     run(write("a.bib", entry(OTTERS)))
     program = "import refcheck, sys; refcheck.check('a.bib'); print({'requests', 'habanero'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_several_bibliographies_share_one_check():
+    assert len(refcheck.check([refcheck.parse(entry(OTTERS)), refcheck.parse(entry(KELP))])) == 2
+    with pytest.raises(refcheck.RefcheckError, match="year is an int"):
+        refcheck.check(refcheck.Reference(title="Otters", year="2018"))
 
 
 def test_text_given_in_place_of_a_path_is_explained():

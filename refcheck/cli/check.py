@@ -17,6 +17,7 @@ from refcheck.selection import select
 from refcheck.settings import MAY_FAIL
 from refcheck.writing import write_atomically
 
+_MANUSCRIPTS = (".tex", ".bib", ".bbl", ".ris", ".docx", ".pdf")
 _BY_SUFFIX = {".json": "json", ".sarif": "sarif", ".md": "markdown", ".html": "html"}
 
 
@@ -75,7 +76,7 @@ def check(
 
 def _refuse_to_lose(target: Path, inputs: set[Path]) -> None:
     """Before the check, which may be long."""
-    if target.resolve() in map(Path.resolve, inputs):
+    if target.resolve() in map(Path.resolve, inputs) or (target.suffix.lower() in _MANUSCRIPTS and target.exists()):
         raise RefcheckError(f"{target} is an input; write the report to another file")
     if target.is_dir() or not target.parent.is_dir():
         raise RefcheckError(f"cannot write {target}: {'it is a folder' if target.is_dir() else 'no such folder'}")

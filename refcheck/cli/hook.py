@@ -11,7 +11,7 @@ import click
 
 from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, settings_from, show_text, source_options
-from refcheck.gate.repository import references_in_repository, staged_copy
+from refcheck.gate.repository import references_in_repository, staged_changes, staged_copy
 from refcheck.model import Report
 from refcheck.report.wording import inert
 from refcheck.resolve.lock import FILE_NAME
@@ -31,7 +31,10 @@ def hook(files: tuple[Path, ...], staged: bool, **options: Any) -> None:
     With --offline it uses only refcheck.lock and libraries, and blocks a commit that cites something unlocked.
     """
     started = time.monotonic()
-    settings = settings_from(options, [])
+    changed = staged_changes() if staged else list(files)
+    if staged and not changed:
+        return
+    settings = settings_from(options, changed)
     only_lock = bool(options["offline"])
     settings = replace(
         settings,
@@ -42,12 +45,11 @@ def hook(files: tuple[Path, ...], staged: bool, **options: Any) -> None:
         # What passes with only the lock must pass in a fresh clone.
         cache_dir=None if only_lock else settings.cache_dir and settings.cache_dir.absolute(),
     )
-    with staged_copy() if staged else nullcontext(list(files)) as changed:
-        if staged and not changed:
-            return
+    nearest = changed[0] if changed else None
+    with staged_copy() if staged else nullcontext():
         changed = [] if any(file.name == FILE_NAME for file in changed) else changed
         bibliography = references_in_repository(changed, settings.cited_in)
-        report = checked(bibliography, settings, find_lock(None), started).report
+        report = checked(bibliography, settings, find_lock(nearest), started).report
     show_text(report)
     for line in _next_steps(report, only_lock):
         click.echo(inert(line))

@@ -10,6 +10,7 @@ from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, settings_from, source_options
 from refcheck.gate.repository import named_or_all
 from refcheck.report.wording import inert, summary_line
+from refcheck.selection import DOCUMENTS
 
 
 @click.command()
@@ -27,7 +28,9 @@ def lock(files: tuple[Path, ...], **options: Any) -> None:
     stored = find_lock(files[0] if files else None)
     report, evidence, all_answered = checked(bibliography, settings, stored)
     if all_answered:  # or else a failure would throw out what is locked
-        stored.forget({*map(str, files), *(reference.file for reference in bibliography)})
+        # Of a .bib that is locked only as far as one document cites it, another may need the rest.
+        whole = [] if settings.cited_in or any(file.suffix.lower() in DOCUMENTS for file in files) else files
+        stored.forget({*map(str, whole), *(reference.file for reference in bibliography if whole or not files)})
     for result, answers in zip(report, evidence, strict=True):
         stored.keep(result.reference.file, answers)
     if settings.refresh and all_answered:

@@ -1,5 +1,6 @@
 """Corrections that are certain, spliced into a BibTeX file. Every other byte stays."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -52,7 +53,7 @@ def fix_file(data: bytes, file: str, results: Sequence[Result]) -> Fixed:
         for place, result in wrong.items()
         if (names := [name for name, field in result.fields.items() if field.wrong and (place, name) not in mended])
     ]
-    return Fixed(text, after, _encoded_like(data, text, after, encoding), len(edits), left)
+    return Fixed(text, after, _encoded_like(data, text, after, encoding), len(mended), left)
 
 
 def _value(entry: RawEntry, name: str) -> str:
@@ -79,6 +80,10 @@ def _edits(text: str, entry: RawEntry, result: Result, record: Record) -> Iterat
         elif not (written.isdecimal() and value.isdecimal()):
             value = "{" + value + "}"  # in place of a macro, whose definition other entries share
         yield Edit(raw.start, raw.end, value, (entry.line, entry.key), field)
+        if field == "doi" and (url := entry.fields.get("url")):
+            link = re.compile(rf"(?<=doi\.org/){re.escape(result.reference.doi)}(?=[}}\"])", re.I)
+            for same in link.finditer(text, url.start, url.end):
+                yield Edit(*same.span(), record.doi, (entry.line, entry.key), field)
 
 
 def _that_hold(edits: list[Edit], text: str, file: str, results: dict[tuple[int, str], Result]) -> list[Edit]:
@@ -90,11 +95,12 @@ def _that_hold(edits: list[Edit], text: str, file: str, results: dict[tuple[int,
         return []
     reread = {(old.line, old.key): new for old, new in zip(before, after, strict=True)}
     right = {entry: _right_fields(reread[entry], results[entry]) for entry in {edit.entry for edit in edits}}
-    # An entry whose venue stays wrong must not get the volume and pages of another.
+    # A venue changes together with its numbers or not at all, or the entry would mix two places.
     stranded = {
-        e
-        for e, names in right.items()
-        if "venue" in results[e].fields and results[e].fields["venue"].wrong and "venue" not in names
+        entry
+        for entry, names in right.items()
+        if (venue := results[entry].fields.get("venue")) and venue.wrong
+        if any(name in results[entry].fields and name not in names for name in ("venue", "volume", "issue", "pages"))
     }
     return [edit for edit in edits if edit.field in right[edit.entry] and edit.entry not in stranded]
 
@@ -129,4 +135,6 @@ def _why_left(result: Result, names: list[Field], is_parent: bool) -> str:
     if not result.certain:
         return f"wrong {', '.join(names)}, but the match or the version is not certain"
     cause = "other entries inherit from this one" if is_parent else "it is inherited, or the record has no value to use"
+    if "venue" in names and not is_parent:
+        cause = "the record cannot replace the venue together with its volume and pages"
     return f"wrong {', '.join(names)}, but {cause}"

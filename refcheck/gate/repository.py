@@ -8,49 +8,63 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from refcheck.errors import RefcheckError
-from refcheck.model import Bibliography
+from refcheck.model import Bibliography, Problem
 from refcheck.readers import files_under, read
 from refcheck.readers.files import read_text
 from refcheck.readers.tex import is_main_file, read_document
 from refcheck.resolve.lock import FILE_NAME
-from refcheck.selection import cited_by, select
+from refcheck.selection import cited_by, lacks_bibliography, select
+
+_SOURCES = [f":(icase)*.{suffix}" for suffix in ("bib", "tex", "sty", "cls", "ltx", "tikz", "pgf", "bbl")]
 
 
 def named_or_all(files: Sequence[Path], cited_in: Sequence[Path]) -> Bibliography:
     """The references of these files or, with none, all that the hook checks."""
     bibliography = select(files, cited_in) if files else references_in_repository((), cited_in)
     if not (files or bibliography or bibliography.problems):
-        raise RefcheckError("found no references under this folder; name a file")
+        raise RefcheckError("found no references in this repository; name a file")
     return bibliography
 
 
 def references_in_repository(changed: Sequence[Path], cited_in: Sequence[Path] = ()) -> Bibliography:
     """Those that the changed files bear on; all, if none is named. A .bib that no document uses is checked whole."""
     mains = cited_in or [path for path in _files(".tex") if is_main_file(read_text(path))]
-    documents = [document for document in map(read_document, mains) if any(map(Path.is_file, document.bibliographies))]
+    documents = list(map(read_document, mains))
     touched = {path.resolve() for path in changed}
     used = {path.resolve() for document in documents for path in document.bibliographies}
     affected = [d for d in documents if not changed or touched & set(map(Path.resolve, d.files + d.bibliographies))]
     unused = [
         path for path in changed or _files(".bib") if path.suffix.lower() == ".bib" and path.resolve() not in used
     ]
-    return Bibliography.join([cited_by(affected, {}), *map(read, unused)])
+    unchecked = tuple(
+        Problem("suspect_entry", str(document.files[0]), 1, f"{cause}, so what it cites is not checked")
+        for document in affected
+        if document.citations and (cause := lacks_bibliography(document))
+    )
+    cited = cited_by([document for document in affected if not lacks_bibliography(document)], {})
+    return Bibliography.join([cited, *map(read, unused), Bibliography((), unchecked)])
+
+
+def staged_changes() -> list[Path]:
+    try:
+        return _git("diff", "--cached", "--name-only", "--no-renames", "--diff-filter=d", "-z", "--", *_SOURCES[:2])
+    except (FileNotFoundError, subprocess.CalledProcessError):
+        raise RefcheckError("--staged needs git, and the top of a repository as the working folder") from None
 
 
 @contextmanager
-def staged_copy() -> Iterator[list[Path]]:
-    """Work in a copy of what is staged, whatever the working tree holds. Yields the changed files."""
-    sources = [":(icase)*.bib", ":(icase)*.tex"]
-    try:
-        changed = _git("diff", "--cached", "--name-only", "--no-renames", "--diff-filter=d", "-z", "--", *sources)
-        with TemporaryDirectory() as folder:
-            files = _git("ls-files", "-z", "--", *sources, "*" + FILE_NAME) if changed else []
-            _git("checkout-index", "-z", "--stdin", f"--prefix={folder}/", paths=files)
-            (Path(folder) / ".git").mkdir()  # the search for the lock ends here
-            with chdir(folder):
-                yield changed
-    except (FileNotFoundError, subprocess.CalledProcessError):
-        raise RefcheckError("--staged needs git, and the top of a repository as the working folder") from None
+def staged_copy() -> Iterator[None]:
+    """Work in a copy of what is staged, whatever the working tree holds."""
+    with TemporaryDirectory() as folder:
+        files = _git("ls-files", "-z", "--", *_SOURCES, "*" + FILE_NAME)
+        _git("checkout-index", "-z", "--stdin", f"--prefix={folder}/", paths=files)
+        for file in files:
+            if (copy := folder / file).is_symlink() and not copy.exists():  # it leads out of the repository
+                copy.unlink()
+                copy.symlink_to(file.resolve())
+        (Path(folder) / ".git").mkdir()  # the search for the lock ends here
+        with chdir(folder):
+            yield
 
 
 def _git(*arguments: str, paths: Sequence[Path] = ()) -> list[Path]:
@@ -62,7 +76,7 @@ def _git(*arguments: str, paths: Sequence[Path] = ()) -> list[Path]:
 def _files(suffix: str) -> list[Path]:
     """Those that git tracks, so that drafts and build products do not count. Outside a repository, all."""
     try:
-        tracked = _git("ls-files", "-z", "--", "*" + suffix)
+        tracked = _git("ls-files", "-z", "--", ":(top)*" + suffix)
     except (OSError, subprocess.CalledProcessError):
         tracked = []
     return [path for path in tracked if path.is_file()] or files_under(Path(), suffix)

@@ -8,11 +8,11 @@ from refcheck.judge.coverage import is_bare, should_be_indexed
 from refcheck.judge.dossier import Dossier
 from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excused
 from refcheck.judge.identifiers import judge_identifier
-from refcheck.judge.numbers import judge_issue, judge_pages, judge_volume, judge_year, same_first_page
+from refcheck.judge.numbers import OLD, judge_issue, judge_pages, judge_volume, judge_year, same_first_page
 from refcheck.judge.titles import judge_title
 from refcheck.judge.venues import Relation, claim_of, relate_venue
 from refcheck.model import Field, FieldResult, Record, Reference
-from refcheck.text.words import squash, words
+from refcheck.text.words import is_english, squash, words
 
 Spoken = tuple[Finding, Record | None]
 _NUMBERS: dict[Field, Callable[[Reference, Record], Finding]] = {
@@ -38,7 +38,14 @@ def judge_fields(dossier: Dossier) -> dict[Field, FieldResult]:
     if not on_record:
         if spoken["title"][0].wrong and not best.by_identifier:
             spoken["title"] = excused(_OTHER_VERSION), best.record
-        if spoken["authors"][0].wrong and (best.authors.share or 0) >= 0.75:
+        # An entry that names no other place has no unseen version in which to have gained an author.
+        elsewhere = claim_of(reference).published or reference.kind not in (
+            "article",
+            "proceedings",
+            "preprint",
+            "other",
+        )
+        if spoken["authors"][0].wrong and (best.authors.share or 0) >= (0.75 if elsewhere else 1):
             spoken["authors"] = excused(_OTHER_VERSION), best.record
     for name, judge in _NUMBERS.items():
         if getattr(reference, name):
@@ -146,7 +153,13 @@ def _may_be_unindexed(dossier: Dossier, published: list[Comparison]) -> bool:
     ):
         return True
     reprints = all(c.record.kind in ("chapter", "book", "thesis", "report") for c in published)
-    return reprints or not any(c.same_year for c in published)
+    in_a_journal = (
+        reference.kind == "article"
+        and reference.volume
+        and claim_of(reference).sort in ("journal", "plain")
+        and is_english(reference.venue)
+    )
+    return reprints or not (any(c.same_year for c in published) or (in_a_journal and (reference.year or 0) >= OLD))
 
 
 def _judge_unrecorded_venue(dossier: Dossier) -> Finding:
@@ -185,8 +198,13 @@ def _result(
 
 def _may_be_misread(reference: Reference, name: Field, found: str, best: Comparison) -> bool:
     """The reader of formatted references cut the title wrongly, or the right value is elsewhere in the string."""
-    if name in ("title", "doi", "arxiv"):
+    if name == "title":
+        title, added = words(reference.title)[: len(words(found))], words(reference.title)[len(words(found)) :]
+        return title == words(found) and bool(added) and squash(best.record.venue).startswith(added[0])
+    if name in ("doi", "arxiv"):
         return name == "doi" and found.startswith(reference.doi)  # broken across lines
+    if name == "volume" and found == str(reference.year):
+        return True
     telling = name in ("year", "pages") or (name == "venue" and squash(found) not in squash(reference.venue))
     telling = telling and found != reference.volume
     elsewhere = " ".join(words(reference.raw)).replace(" ".join(words(reference.title)), "", 1)

@@ -23,7 +23,8 @@ def judge_identifier(dossier: Dossier, field: Field) -> tuple[Finding, Record | 
     """The finding, and the record that the identifier leads to."""
     cited, doi = dossier.reference.text_of(field), doi_of(dossier, field)
     for version in dossier.versions:
-        if version.record.text_of(field) == cited:
+        found = version.record.text_of(field)
+        if found == cited or (found and cited.startswith(found + "/") and cited in dossier.reference.url.lower()):
             return CORRECT, version.record
     if doi.startswith(UNREGISTERED_ACM_PREFIX):
         return excused("ACM shows 10.5555 identifiers, but they are not registered DOIs"), None

@@ -130,19 +130,19 @@ def judge_pages(reference: Reference, record: Record) -> Finding:
         if abs(cited.last - found.last) == 1:
             return excused(f"the record ends on page {found.last}")
         return Finding("partial", "the last page is different")
-    if excuse := _other_numbering(record, cited, found):
+    if excuse := _other_numbering(record, cited, found, bool(reference.volume)):
         return excused(excuse)
     return (
         Finding("partial", "the first page is different") if cited.last and cited.last == found.last else CONTRADICTED
     )
 
 
-def _other_numbering(record: Record, cited: _Pages, found: _Pages) -> str | None:
+def _other_numbering(record: Record, cited: _Pages, found: _Pages, in_a_volume: bool) -> str | None:
     if not cited.last and (str(cited.first) in record.doi[-12:] or (found.first == 1 and cited.first > 1)):
         return "it may be the number of the article"
     if not cited.last and found.first <= cited.first <= (found.last or 0):
         return "it is a page within the work"
-    if cited.first == 1 and (not found.last or record.kind != "article"):
+    if cited.first == 1 and (not (found.last and in_a_volume) or record.kind != "article"):
         return "the pages may be counted from 1"
     if record.kind == "article" and not (record.volume or venue_name(record.venue).sort == "meeting"):
         return "the record has the pages of an early version"

@@ -100,6 +100,8 @@ def _given_agree(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
     x, y = "".join(a), "".join(b)
     if x.startswith(y) or y.startswith(x) or (len(y) > 2 and x.endswith(y)):
         return True
+    if any(len(names) > 1 and joined == "".join(name[0] for name in names) for joined, names in ((x, b), (y, a))):
+        return True  # initials that an export has turned into a word
     # Some go by a middle name.
     pairs = [(a[0], name) for name in b] + [(name, b[0]) for name in a[1:]]
     return any(_one_name(p, q) for p, q in pairs) or _is_also_called(a[0], b[0]) or _is_also_called(b[0], a[0])

@@ -11,7 +11,7 @@ from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excus
 from refcheck.model import Record
 from refcheck.text.words import STOP_WORDS, content_words, is_english, is_latin, squash, words
 
-_SUBTITLE = re.compile(r"[:?!]|, in (?=[A-Z])|\.(?= )|[(\[—]| [–-]+ |--")
+_SUBTITLE = re.compile(r"[:?!|]|, in (?=[A-Z])|\.(?= )|[(\[—]| [–-]+ |--")
 _CHAPTER = re.compile(r"^(?:chapter \w+|\d+)[ .:–—-]{2,}", re.I)
 _LOST_CHARACTER = re.compile(r"\ufffd|\?(?=\w)")
 # British and American spelling, and umlauts written out.
@@ -31,9 +31,11 @@ _SYMBOL_NAMES = _GREEK | frozenset(
     "ell star ast sun odot solar sub sup sim approx simeq lesssim gtrsim lt gt le ge leq geq pm times sqrt "
     "infty prime deg tm part approximately equal less greater than".split()
 )
+_SHORT_FORMS = {"versus": "vs", "towards": "toward"}
 _ARTICLES = frozenset({"a", "an", "the"})
 _SHORT_WORDS = STOP_WORDS - {"a"} | {"no", "do", "if", "we", "up", "so"}
 _WHOLE_TITLES = ("dblp", "arxiv", "datacite", "library")
+_WHOLE_TITLES_SINCE = 2005  # older records were typed from tables of contents
 
 
 class Likeness(IntEnum):
@@ -90,7 +92,7 @@ def _differ_only_in_form(cited: str, found: str) -> bool:
 
 def _plain(title: str, numerals: Mapping[str, str] = _NUMERALS) -> str:
     every = words(_CHAPTER.sub("", title))
-    kept = [numerals.get(word, word) for word in every if word not in _SYMBOL_NAMES]
+    kept = [numerals.get(word) or _SHORT_FORMS.get(word, word) for word in every if word not in _SYMBOL_NAMES]
     text = "".join(kept[not _ARTICLES.isdisjoint(kept[:1]) :])
     return re.sub(r"(?<=[bt])re", "er", _SPELLINGS.sub(lambda match: "z" * (match[0] == "s"), text))
 
@@ -118,8 +120,11 @@ def judge_title(cited: str, match: TitleMatch, record: Record) -> Finding:
         return SILENT
     if match.likeness == Likeness.SAME or (match.likeness == Likeness.PART and len(cited) < len(found)):
         return CORRECT
-    if match.likeness == Likeness.PART and (record.source not in _WHOLE_TITLES or cited.endswith((")", "]"))):
-        return Finding("correct", "the record has no subtitle")
+    may_lack_subtitle = record.source not in _WHOLE_TITLES or (record.year or 0) < _WHOLE_TITLES_SINCE
+    if match.likeness == Likeness.PART and (may_lack_subtitle or cited.endswith((")", "]"))):
+        return excused("the record has only part of it")
+    if cited.endswith(("…", "...")) and squash(found).startswith(squash(cited)):
+        return CORRECT
     if record.kind in ("software", "dataset"):
         return excused("software and data sets are cited under many titles")
     if is_latin(cited) != is_latin(found) or (match.share < 0.5 and is_english(cited) != is_english(found)):
@@ -178,7 +183,7 @@ def stands_in(title: str, raw: str) -> bool:
     if len(content_words(title)) < 2 or target not in squash(raw):
         return False
     text, edges = "", {0}
-    for piece in re.split(r"[.,;:?!\"“”‘()\[\]]|\s[–—-]\s|(?<=\d{4}) | (?=[Ii]n [A-Z\d]|by [A-Z])", raw):
+    for piece in re.split(r"[.,;:?!|\"“”‘()\[\]]|//|\s[–—-]\s|(?<=\d{4}) | (?=[Ii]n [A-Z\d]|by [A-Z])", raw):
         text += squash(piece)
         edges.add(len(text))
     return any(text.startswith(target, start) and start + len(target) in edges for start in edges)

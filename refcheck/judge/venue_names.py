@@ -23,7 +23,8 @@ _PREPRINT = re.compile(r"\w*rxiv|\bcorr\b|\bpreprint|\be-?prints?\b|\bssrn\b|res
 _INFORMAL = re.compile(
     r"\btech(?:nical|\.)? ?rep|\b(?:thesis|dissertation|working paper|white ?paper|manuscript|blog|github|wikipedia"
     r"|submitted|under review|in preparation|unpublished|personal comm|available|retrieved|url|https?|www\.|lecture"
-    r"s? (?!notes in)|coursera|times$|thread|press$|verlag|publishers?$)|^(?:springer|elsevier|wiley)$",
+    r"s? (?!notes in)|coursera|times$|thread|press$|verlag|publishers?$)|^(?:springer|elsevier|wiley)$"
+    r"| (?:bv|llc|ltd|inc|ag)\.?$",
     re.I,
 )
 _SERIES = re.compile(
@@ -78,7 +79,8 @@ def venue_name(text: str) -> VenueName:
     pieces = _SEGMENT.split(text)[:12]
     segments = tuple(filter(None, map(_significant, pieces))) if len(pieces) > 1 else (whole,) * bool(whole)
     known = None if _PREPRINT.search(text) else _identify(text, whole, segments)
-    return VenueName(text, _sort(text, known), whole, segments, known, _WORKSHOP.search(text) is not None)
+    workshop = _WORKSHOP.search(re.sub("(?i)workshop (?:and|&) conference proc", "", text)) is not None  # a series
+    return VenueName(text, _sort(text, known), whole, segments, known, workshop)
 
 
 def _sort(

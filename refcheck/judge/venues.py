@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 
 from refcheck.judge.venue_names import VenueName, abbreviates, venue_name
 from refcheck.model import Record, Reference
-from refcheck.text.words import is_latin, squash, words
+from refcheck.text.words import STOP_WORDS, is_latin, squash, words
 
 Words = tuple[str, ...]
 
@@ -70,7 +70,7 @@ def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Relation:
         return Relation.SAME
     if {cited.sort, found.sort} & {"series", "informal"} or is_latin(cited.text) != is_latin(found.text):
         return Relation.UNSURE
-    if _is_cryptic(cited) or _is_cryptic(found):
+    if _is_cryptic(cited) or _is_cryptic(found) or _is_loosely_abbreviated(cited, found, same_place):
         return Relation.UNSURE
     known, other = (cited.known, found) if cited.known else (found.known, cited)
     if known and known.month:
@@ -80,6 +80,24 @@ def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Relation:
         pairs = [(name, other.words) for name in known.names] if known else [(cited.words, found.words)]
         close = any(_are_close(a, b, meeting, same_place) for a, b in pairs)
     return Relation.UNSURE if close else Relation.DIFFERENT
+
+
+def _is_loosely_abbreviated(cited: VenueName, found: VenueName, same_place: bool) -> bool:
+    """With an acronym for a run of words, as "IEEE Trans. PAMI"; or with its end left off, or a subtitle added."""
+    short, full = ([word for word in words(v.text) if word == "a" or word not in STOP_WORDS] for v in (cited, found))
+    for name in (full, *(found.known.names if found.known else ())):
+        initials = "".join(word[0] for word in name)
+        runs = [word for word in cited.words if len(word) > 1 and word in initials and word.upper() in cited.text]
+        if runs and all(word in runs or any(_alike(word, other) for other in (*name, *full)) for word in cited.words):
+            return True
+    count = min(len(short), len(full))
+    far_apart = abs(len(short) - len(full)) > 1  # one more word, as "Lett.", makes another journal
+    return (
+        (same_place or far_apart)
+        and count > 2
+        and short[:count] != full[:count]
+        and abbreviates(short[:count], full[:count])
+    )
 
 
 def _may_garble(other: Words, name: Words) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from refcheck.model import Bibliography
 from refcheck.readers.entries import with_duplicates_noted
 from refcheck.readers.files import decode, read_bytes, with_plain_line_ends
 from refcheck.readers.limits import MAX_FILE_BYTES
-from refcheck.text.words import without_colour_codes
+from refcheck.text.words import squash, without_colour_codes
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.M)
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\"\]])")
@@ -59,8 +60,21 @@ def parse(text: str, file: str = "<text>") -> Bibliography:
     is_bib = file.lower().endswith(".bib")
     if is_bib and (_BIBTEX.search(text) or not re.search(r"^[ \t]*[^%\s]", text, re.M)):
         return _not_empty(_bibtex(text, file), file, may_be_empty=True)
-    reader, text = _reader_for(text, file)
-    return _not_empty(reader(text, file), file)
+    reader, own_text = _reader_for(text, file)
+    return _not_empty(_with_those_in_prose(reader(own_text, file), text, file), file)
+
+
+def _with_those_in_prose(fenced: Bibliography, text: str, file: str) -> Bibliography:
+    """An answer may list its references, and give only some of them again as code."""
+    if len(parts := _FENCE.split(text)) < 3:
+        return fenced
+    from refcheck.readers.formatted import parse_list
+
+    prose = "".join("\n" * part.count("\n") if index % 2 else part for index, part in enumerate(parts))
+    known = {squash(reference.title) for reference in fenced}
+    more = [r for r in parse_list(prose, file) if squash(r.title) not in known and r.authors and not r.doubtful]
+    keyed = (replace(reference, key=f"line-{reference.line}") for reference in more)
+    return replace(fenced, references=tuple(sorted((*fenced, *keyed), key=lambda reference: reference.line)))
 
 
 def _bibtex(text: str, file: str) -> Bibliography:

@@ -8,7 +8,8 @@ from refcheck.text.names import PARTICLES, is_group, split_name
 _OMISSION = re.compile(r"\bet\.? ?al(?:ii)?\b\.?|\b(?:\d+ )?others\b|\. ?\. ?\.|…|\bu\. ?a\.", re.I)
 _ROLE = re.compile(r"\((?:eds?|editors?|hrsg|trans)\.?\)|, (?:eds?\.|editors?\b)|,? [JS]r\b\.?|, I{2,3}(?=,|$)", re.I)
 _STRAY_INITIAL = re.compile(r"(?<=\.) [“\"(‘]\.")  # made from a nickname in quotes
-_SEPARATOR = re.compile(r"[,;&]|\s(?:and|AND|und|et|–)\s")
+_SEPARATOR = re.compile(r"[,;&]|\s(?:and|AND|und|et|–|/)\s")
+_FAMILY_GIVEN = r"(?!.*\band\b)[^,&]+, [^,&]+"
 _INITIALS = re.compile(r"(?:(?:[^\W\d_]|Ch|Th|Ph|Yu)(?:\.|\b)[\s‐-]*)+")
 
 
@@ -17,6 +18,10 @@ def parse_authors(text: str) -> tuple[tuple[Name, ...], bool]:
     text, omissions = _OMISSION.subn(",", _ROLE.sub("", _STRAY_INITIAL.sub("", text)))
     if is_group(text) and not re.search(r"[,;&]", text):
         return (Name(text.strip(" .")),), omissions > 0
+    if len(people := re.split(r";| / ", text)) > 1 and all(re.fullmatch(_FAMILY_GIVEN, person) for person in people):
+        return tuple(split_name(_without_full_stop(person.strip())) for person in people), omissions > 0
+    if re.fullmatch(r"[^\W\d]{3,}, [^\W\d]{3,},? (?:&|and) [^\W\d]{3,}", text.strip()):
+        return tuple(map(Name, re.split(r",? (?:&|and) |, ", text.strip()))), omissions > 0
     pieces = [piece for part in _SEPARATOR.split(f" {text} ") if (piece := part.strip(" :")).strip(".")]
     names = []
     position = 0

@@ -25,6 +25,8 @@ def unreadable(file: str, line: int, key: str, cause: str) -> Problem:
 
 def make_reference(*, year: str = "", doi: str = "", arxiv: str = "", url: str = "", **fields: Any) -> Reference:
     """A reference from text as it was typed. Placeholders such as "n/a" count as not given."""
+    if fields.get("volume") in ("0", "00", "PP"):  # as publishers export an article that has no issue yet
+        fields["volume"] = fields["issue"] = ""
     for name in ("title", "venue", "volume", "issue", "pages"):
         value = tidy(fields.get(name, ""))
         if len(value) > MAX_TITLE_CHARS:

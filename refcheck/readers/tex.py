@@ -1,6 +1,7 @@
 """What a LaTeX document cites, and from which bibliographies: out of its .tex, .aux or .bcf."""
 
 import html
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -20,12 +21,16 @@ _BARE_FILE = re.compile(r"[ \t]+([^\s{}\\]+)")
 _CITE = re.compile(
     r"[a-zA-Z]*[cC]ite(?!style|text|setup|color|command|indextrue|reset|dash|punct|form|left|right|mid|name$|label|gap)[a-zA-Z]*|[a-z]*cquote|citation"
 )
-_WRAPPER = re.compile(
-    r"\\(?:(?:re)?newcommand|providecommand|def)\*?\s*\{?\\([a-zA-Z]+)[^\n]{0,200}?\\[a-zA-Z]*cite[a-zA-Z]*[^{\n]{0,40}\{#\d\}"
-)
+_DEFINE = r"\\(?:(?:re)?newcommand|providecommand|NewDocumentCommand|DeclareRobustCommand|def)\b\*?"
+_MACRO = _DEFINE + rf"\s*\{{?\\([a-zA-Z]+)(?:(?!{_DEFINE})[\s\S]){{0,200}}?"
+_CITE_MACRO = re.compile(_MACRO + r"\\[a-zA-Z]*cite[a-zA-Z]*[^{\n]{0,40}\{#\d\}")
+_INCLUDE_MACRO = re.compile(_MACRO + r"\\(?:input|include|subfile)\s*\{([^{}#]{0,200}#1[^{}#]{0,200})\}")
+_STYLES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls"}
+_RESOURCE_IN_STYLE = re.compile(r"\\(?:addbibresource|bibliography)(?:\[[^\[\]]{0,200}\])?\{([^{}\\#]{1,500})\}")
 _INCLUDES = ("input", "include", "subfile", "subfileinclude", "InputIfFileExists", "@input")
 _IMPORTS = ("import", "subimport", "inputfrom", "subinputfrom", "includefrom", "subincludefrom")
 _RESOURCES = ("bibliography", "addbibresource", "addglobalbib", "addsectionbib", "bibdata", "nobibliography")
+_is_file = os.path.isfile  # unlike Path.is_file, it takes a name that is too long
 _BCF = re.compile(r"<bcf:(citekey|datasource)\b[^<>]*>([^<>]*)<")
 
 
@@ -38,6 +43,7 @@ class Document:
     citations: dict[str, tuple[Path, int]] = field(default_factory=dict)  # where each key is first cited
     missing: list[tuple[Path, int, str]] = field(default_factory=list)  # included, but not there
     cite_macros: set[str] = field(default_factory=set)
+    include_macros: dict[str, str] = field(default_factory=dict)  # the file that each includes, with "#1" in its name
 
 
 def without_comments(text: str) -> str:
@@ -45,7 +51,10 @@ def without_comments(text: str) -> str:
 
 
 def is_main_file(text: str) -> bool:
-    return re.search(r"\\documentclass(?!\s*(?:\[[^\]]*\])?\s*\{subfiles\})", without_comments(text)) is not None
+    text = without_comments(text)
+    return bool(re.search(r"\\(?:documentclass|begin\s*\{document\})", text)) and not re.search(
+        r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{subfiles\}", text
+    )
 
 
 def read_document(path: Path) -> Document:
@@ -67,7 +76,8 @@ def _follow(path: Path, root: Path, folder: Path, document: Document) -> None:
         return
     document.files.append(path)
     text = _typeset_part(read_text(path))
-    document.cite_macros.update(_WRAPPER.findall(text))
+    document.cite_macros.update(_CITE_MACRO.findall(text))
+    document.include_macros.update(_INCLUDE_MACRO.findall(text))
     if "\\bibitem" in text:
         document.bibliographies.append(path)
     folders = [folder, root, path.parent] + [root.parent] * (path.suffix == ".aux")  # an .aux may be in build/
@@ -75,8 +85,11 @@ def _follow(path: Path, root: Path, folder: Path, document: Document) -> None:
     for command in _COMMAND.finditer(text):
         line, counted = line + text.count("\n", counted, command.start()), command.start()
         name = command[1]
-        if name in _INCLUDES or name in _IMPORTS:
+        if name in _INCLUDES or name in _IMPORTS or name in document.include_macros:
             _include(command, (path, line), root, folders, document)
+        elif name in _STYLES:
+            for style in next(_arguments(command), "").split(","):
+                _read_style(root / (style.strip() + _STYLES[name]), folders, document)
         elif name in _RESOURCES:
             for resource in next(_arguments(command), "").split(","):
                 _add_bibliography(resource, folders, document)
@@ -92,11 +105,21 @@ def _include(command: re.Match[str], at: tuple[Path, int], root: Path, folders: 
     name = next(arguments, bare[1] if bare else "").strip(' "')
     if not name or "#" in name:
         return
+    name = document.include_macros.get(command[1], "#1").replace("#1", name)
     candidates = (folder / base / file for folder in folders for file in (name + ".tex", name))
-    if target := next((candidate for candidate in candidates if candidate.is_file()), None):
+    if target := next((candidate for candidate in candidates if _is_file(candidate)), None):
         _follow(target, root, target.parent if base else folders[0], document)
     elif command[1] != "InputIfFileExists":
         document.missing.append((*at, name))
+
+
+def _read_style(path: Path, folders: list[Path], document: Document) -> None:
+    """A package or class beside the document may name its bibliography. The rest of it is no text to cite from."""
+    if _is_file(path) and path not in document.files:
+        document.files.append(path)
+        for names in _RESOURCE_IN_STYLE.findall(without_comments(read_text(path))):
+            for name in names.split(","):
+                _add_bibliography(name, folders, document)
 
 
 def _add_bibliography(name: str, folders: list[Path], document: Document) -> None:
@@ -104,7 +127,7 @@ def _add_bibliography(name: str, folders: list[Path], document: Document) -> Non
     if not name or "#" in name or "://" in name or name.endswith("-blx"):
         return
     candidates = [folder / (name if name.endswith(".bib") else name + ".bib") for folder in folders]
-    found = next((candidate for candidate in candidates if candidate.is_file()), candidates[0])
+    found = next((candidate for candidate in candidates if _is_file(candidate)), candidates[0])
     if found.resolve() not in map(Path.resolve, document.bibliographies):
         document.bibliographies.append(found)
 

@@ -21,6 +21,7 @@ OLD_AFTER_DAYS = 90
 
 
 class Acceptance(NamedTuple):
+    file: str  # where it was then; it holds if the entry moves
     entry: Mapping[str, str]  # the fields as they were when it was accepted
     reason: str
     retracted: bool  # a later retraction was not accepted
@@ -32,7 +33,7 @@ class Lock:
     refreshed: date | None = None
     answers: dict[Question, Answer] = field(default_factory=dict)
     users: dict[Question, set[str]] = field(default_factory=dict)  # the files that each answer is kept for
-    acceptances: dict[tuple[str, str], list[Acceptance]] = field(default_factory=dict)  # by file and key
+    acceptances: dict[str, list[Acceptance]] = field(default_factory=dict)  # by key
     _names: dict[str, str] = field(default_factory=dict)
 
     def name_of(self, file: str) -> str:
@@ -42,15 +43,22 @@ class Lock:
         return self._names[file]
 
     def acceptance_of(self, reference: Reference) -> Acceptance | None:
-        candidates = self.acceptances.get((self.name_of(reference.file), reference.key), ())
+        candidates = self.acceptances.get(reference.key, ())
         return next((acceptance for acceptance in candidates if acceptance.entry == _entry(reference)), None)
 
     def accept(self, results: Iterable[Result], reason: str) -> None:
-        accepted: dict[tuple[str, str], list[Acceptance]] = {}
-        for result in results:
-            acceptance = Acceptance(_entry(result.reference), reason, result.retracted)
-            accepted.setdefault((self.name_of(result.reference.file), result.key), []).append(acceptance)
-        self.acceptances |= accepted
+        accepted = [
+            (
+                result.key,
+                Acceptance(self.name_of(result.reference.file), _entry(result.reference), reason, result.retracted),
+            )
+            for result in results
+        ]
+        for key, new in accepted:
+            earlier = self.acceptances.get(key, [])
+            self.acceptances[key] = [old for old in earlier if old.file != new.file and old.entry != new.entry]
+        for key, new in accepted:
+            self.acceptances[key].append(new)
 
     def forget(self, files: Iterable[str]) -> None:
         """Stop keeping answers for these files, and for files that are gone."""
@@ -74,8 +82,8 @@ class Lock:
 
     def save(self) -> None:
         accepted = [
-            {"accept": key, "file": file, **acceptance._asdict()}
-            for (file, key), acceptances in self.acceptances.items()
+            {"accept": key, **acceptance._asdict()}
+            for key, acceptances in self.acceptances.items()
             for acceptance in acceptances
         ]
         kept = [_line(q, answer, self.users[q]) for q, answer in self.answers.items() if self.users.get(q)]
@@ -105,8 +113,8 @@ def _read_line(lock: Lock, line: dict[str, Any], number: int) -> None:
             raise ReadError(str(lock.path), "was written by a newer refcheck; upgrade to read it", number)
         lock.refreshed = min(date.fromisoformat(line["refreshed"]), lock.refreshed or date.max)
     elif "accept" in line:
-        acceptance = Acceptance(dict(line["entry"]), str(line["reason"]), bool(line["retracted"]))
-        known = lock.acceptances.setdefault((line["file"], line["accept"]), [])
+        acceptance = Acceptance(str(line["file"]), dict(line["entry"]), str(line["reason"]), bool(line["retracted"]))
+        known = lock.acceptances.setdefault(line["accept"], [])
         known += [acceptance] * (acceptance not in known)
     else:
         question = Question(*line["ask"])

@@ -31,9 +31,14 @@ class Store:
         if self.refresh:
             return None
         if (locked := self.locked.get(question)) and not (doubting_absence and is_absence(question, locked)):
-            return locked
+            return self._retraction_since(question, locked) or locked
         answer = self.cache.get(question)
         return answer if answer and _is_current(question, answer, doubting_absence) else None
+
+    def _retraction_since(self, question: Question, locked: Answer) -> Answer | None:
+        """A lock must not hide what this machine has already learned."""
+        cached = self.cache.get(question) if question.kind in ("doi", "single") else None
+        return cached if cached and cached.time > locked.time and any(r.retracted for r in cached.records) else None
 
     def is_doubtful(self, question: Question, answer: Answer) -> bool:
         """Whether an answer would be asked again if a verdict rested on its absences."""

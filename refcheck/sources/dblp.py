@@ -58,7 +58,9 @@ def _answer(question: Question, records: list[Record]) -> Answer:
     opening = _prefix(question.text[:_PREFIX_CHARS])
     in_range = [record.title for record in records if record.title.lower().startswith(opening)]
     as_long = sum(abs(len(title) - len(question.text)) <= 1 for title in in_range)
-    return Answer((*same, *related), crowded=as_long >= _LIMIT)
+    # With a subtitle that the reference leaves out, it would come after the titles that filled the list.
+    may_be_longer = not same and len(in_range) >= _LIMIT and len(opening) >= len(question.text) - 2
+    return Answer((*same, *related), crowded=as_long >= _LIMIT or may_be_longer)
 
 
 def _query(questions: Sequence[Question]) -> str:

@@ -13,10 +13,11 @@ STOP_WORDS = frozenset(
      "the", "to", "via", "with", "de", "del", "der", "des", "di", "die", "du", "et", "fur", "la", "le", "les", "und"}
 )  # fmt: skip
 
-_ENGLISH = frozenset({"and", "by", "for", "from", "of", "on", "the", "to", "with"})
+_ENGLISH = frozenset("and at between by during for from of on the through to towards under using with".split())
+_BORROWED = re.compile(r"\b(?:de (?:novo|facto|sitter|bruijn)|van der|von (?:neumann|mises)|el nino|la nina|et al)\b")
 _NOT_ENGLISH = frozenset(
     "auf con da das dans de del della der des di die do dos du een ein eine el em en et fur het im la las le "
-    "les los mit para per por pour sobre sur uber um uma una und une van von zum zur acta anales annales "
+    "les los mit para por pour sobre sur uber um uma una und une van von zum zur acta anales annales "
     "cadernos cahiers ciencia estudios jurnal revista revue rivista tijdschrift zeitschrift".split()
 )
 
@@ -106,7 +107,7 @@ def search_words(title: str) -> list[str]:
 
 def is_english(text: str) -> bool:
     """A guess from the small words. Text that has none counts as English."""
-    every = set(words(text))
+    every = set(_BORROWED.sub("", " ".join(words(text))).split())
     return is_latin(text) and len(every & _ENGLISH) >= len(every & _NOT_ENGLISH)
 
 

@@ -21,11 +21,33 @@ def cited(write, services):
         ("\\cite{a,% why\n b} % \\cite{c}\n 50\\% \\cite{d}", "abd"),
         (r"\begin{comment}\cite{a}\end{comment} \iffalse\cite{b}\fi \verb|\cite{c}| \nocite{d}", "d"),
         (r"\newcommand{\see}[1]{\citep{#1}} \see{a}", "a"),
+        ("\\newcommand{\\see}[1]{%\n(see~\\cite{#1})} \\see{a}", "a"),
         (r"\nocite{*}", KEYS),
     ],
 )
 def test_citation_commands(cited, write, body, keys):
     assert cited(write("main.tex", body + r"\bibliography{refs}")) == keys
+
+
+def test_the_hook_finds_a_document_whose_parts_are_elsewhere(cited, run, write):
+    write("main.tex", r"\input{preamble}\begin{document}\chap{one}\end{document}")
+    write("preamble.tex", r"\documentclass{book}\usepackage{url,thesis}\newcommand{\chap}[1]{\input{ch/#1}}")
+    write("thesis.sty", r"\addbibresource{refs.bib}\def\x{\cite{b}}")
+    assert run("hook", write("ch/one.tex", r"\cite{a}")).stdout == "1 reference: 1 correct\n"
+    write("thesis.sty", "")
+    assert "main.tex:1: warning: names no bibliography" in run("hook", "ch/one.tex").stdout
+
+
+def test_a_list_without_keys_is_checked_whole(cited, write):
+    write("main.tex", r"\cite{a}\bibliography{refs}")
+    write("answer.md", "1. Quill, M. (2018). Tidal rhythms of otters. Tides, 4, 1-9.")
+    assert (cited("answer.md", cited_in="main.tex"), cited("main.tex", "answer.md")) == ("1", "a1")
+
+
+def test_a_document_is_never_an_empty_pass(cited, write):
+    assert cited(write("own.tex", r"\bibitem{q} M. Quill. Tidal rhythms of otters. Tides, 4:1--9, 2018.")) == "q"
+    with pytest.raises(refcheck.ReadError, match="cites nothing"):
+        refcheck.read(write("main.tex", r"\bibliography{refs}"))
 
 
 def test_includes_are_followed_once(cited, write):

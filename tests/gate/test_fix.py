@@ -26,6 +26,16 @@ def fixed(services, run, write):
     return fixed
 
 
+def test_a_venue_is_not_mended_under_numbers_that_would_stay_invented(fixed):
+    text = entry(LATTICE, booktitle="ICML", volume="162", pages="1--30")
+    assert fixed(text) == text
+
+
+def test_a_link_to_the_wrong_doi_is_mended_with_it(fixed):
+    text = entry(OTTERS, doi=KELP.doi, url="https://doi.org/" + KELP.doi)
+    assert fixed(text) == text.replace(KELP.doi, OTTERS.doi)
+
+
 def test_without_write_it_shows_a_diff_and_changes_nothing(fixed, run, write):
     outcome = run("fix", path := write("a.bib", entry(OTTERS, year=2011)))
     assert "-  year = {2011},\n+  year = {2018},\n" in outcome.stdout

@@ -116,3 +116,22 @@ def test_the_plain_hook_checks_what_is_staged(services, write):
 
 def test_the_published_hooks_are_valid():
     assert sh("pre-commit", "validate-manifest", ROOT / ".pre-commit-hooks.yaml").returncode == 0
+
+
+def test_commands_with_no_file_cover_the_repository_from_any_folder(services, write):
+    services.papers = [OTTERS]
+    write("bib/refs.bib", entry(OTTERS) + entry(INVENTED, "uncited"))
+    write("main.tex", r"\documentclass{book}\cite{a}\bibliography{bib/refs}")
+    commit()
+    assert sh("refcheck", "lock", cwd="bib").stdout == "../refcheck.lock: 1 reference: 1 correct\n"
+
+
+def test_the_plain_hook_follows_a_link_and_takes_the_nearest_settings(services, write, tmp_path):
+    shutil.copy(ROOT / "hooks" / "pre-commit", ".git/hooks/pre-commit")
+    services.papers = [OTTERS]
+    write(tmp_path / "export.bib", entry(OTTERS, year=2011))
+    write("thesis/main.tex", r"\documentclass{book}\cite{a}\bibliography{refs}")
+    Path("thesis/refs.bib").symlink_to("../../export.bib")
+    assert "wrong year" in commit().stdout
+    write("thesis/refcheck.toml", 'fail-on = "fabricated"')
+    assert commit().returncode == 0

@@ -207,3 +207,45 @@ def test_a_doubtful_parse_is_never_an_accusation(services):
     reference = replace(refcheck.parse(entry(INVENTED))[0], doubtful=True, raw="some string 2018")
     [result] = refcheck.check(reference)
     assert (result.verdict, result.reason) == ("unverified", "unparsed")
+
+
+def test_a_second_mistake_does_not_excuse_a_wrong_journal(services):
+    services.papers = [replace(OTTERS, year=1999)]
+    cited = entry(OTTERS, journal="Journal of Applied Physiology", year=1997, volume="7", pages="1--19", number=None)
+    assert wrong(check_one(cited)) == {"venue", "year", "volume", "pages"}
+
+
+def test_an_entry_with_no_venue_has_no_other_version_to_explain_an_added_author(services):
+    services.papers = [OTTERS]
+    authors = " and ".join([*OTTERS.authors, "Pat Example"])
+    assert wrong(check_one(entry(OTTERS, author=authors, journal=None, volume=None, pages=None))) == {"authors"}
+
+
+def test_a_journals_first_word_read_into_the_title_is_no_mistake(services):
+    services.papers = [replace(OTTERS, venue="IEEE Transactions on Tides")]
+    text = f"Quill M, Osei G and Vark L 2018 {OTTERS.title} IEEE Trans. Tides 41 379"
+    assert check_one(text).verdict == "correct"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"volume": None, "number": None, "pages": "1--45"},
+        {"volume": "PP", "number": "99", "pages": "1--1"},
+        {"url": f"https://publisher.example/doi/{OTTERS.doi}/5381234"},
+    ],
+)
+def test_a_publishers_early_export_is_no_mistake(services, changes):
+    services.papers = [OTTERS]
+    assert check_one(entry(OTTERS, **changes)).verdict == "correct"
+
+
+@pytest.mark.parametrize(("year", "verdict"), [(2022, "partial"), (1995, "correct")])
+def test_dblp_contradicts_an_added_subtitle_only_for_recent_works(services, year, verdict):
+    services.papers = [paper := replace(LATTICE, venue="AAAI", year=year, held_by=("dblp", "openalex"))]
+    assert check_one(entry(paper, title=paper.title + ": A first report")).verdict == verdict
+
+
+def test_a_short_title_among_many_that_open_alike_is_not_ruled_out(services):
+    services.papers = [replace(LATTICE, title=f"Lattice routing, part {n}", authors=["Ria Solberg"]) for n in range(8)]
+    assert check_one(entry(LATTICE, title="Lattice routing")).reason == "ambiguous"

@@ -76,7 +76,10 @@ def test_punctuation_within_a_title_does_not_end_it(title):
         ("OTTER collaboration, Tides at noon, Phys. Lett. B 739 (2014) 320.", "Tides at noon"),
         ("M. Quill, Otters of the bay, South Africa, Nature, 441, 2006, 203-206.", "Otters of the bay, South Africa"),
         ("M. Quill, Tides at noon, Supercond. Sci. Technol. 27, 125001 (2014).", "Tides at noon"),
-        ("Quill M. Noon tides. The Otter Bay Study. Ann Epidemiol 1995; 5:278-285.", "Noon tides. The Otter Bay Study"),
+        (
+            "Quill M, Vark L. Tides at noon. The Otter Bay Study. Ann Epidemiol 1995; 5:278-285.",
+            "Tides at noon. The Otter Bay Study",
+        ),
         ("王小明, 1995, 海獭与潮汐, 海洋学报 3期.", "海獭与潮汐"),
     ],
 )
@@ -109,6 +112,46 @@ def test_a_chat_answer(item):
     assert read == (["Quill"], 2018, TITLE, JOURNAL, "10.5000/otters", 3)
 
 
+PEOPLE = "Marta Quill, Geoffrey Osei, Lena Vark"
+
+
+@pytest.mark.parametrize(
+    ("head", "item"),
+    [
+        ("", f'1. "{TITLE}" by {PEOPLE} (2018), ICML'),
+        ("", f"1. **{TITLE}** – {PEOPLE}, ICML 2018\n   It shows why the tides matter so much."),
+        ("", f"- **{TITLE}** (Quill, Osei & Vark, 2018, ICML): a good place to start"),
+        ("", f"1. [{TITLE}](https://example.org/a) - {PEOPLE}, ICML 2018"),
+        ("", f"**1. {TITLE}**\n{PEOPLE}\n*ICML, 2018*\n"),
+        ("", f"### {TITLE} (2018)\n*{PEOPLE}* — ICML\n"),
+        ("", f"📄 **{TITLE}**\n{PEOPLE} (2018). ICML.\n"),
+        ("", f"### 1. {TITLE}\n\n**Authors:** {PEOPLE}\n**Summary:** Otters, since 1990.\n**Published:** ICML 2018\n"),
+        ("## 1. Classics of the field\n", f"- **Start here:** Quill, M., Osei, G., & Vark, L. (2018). {TITLE}. ICML."),
+        (
+            "| # | Paper | Authors | Year | Venue |\n|---|---|---|---|---|\n",
+            f"| 1 | {TITLE} | {PEOPLE} | 2018 | ICML |",
+        ),
+        ("Title\tAuthors\tYear\tVenue\n", f"{TITLE}\t{PEOPLE}\t2018\tICML"),
+    ],
+)
+def test_the_shapes_in_which_models_list_papers(head, item):
+    references = refcheck.parse(f"Here are two:\n\n{head}{item}\n{item}\n\nI hope that these help with your 2018 data!")
+    read = [(r.title, families(r), r.year, r.venue, r.doubtful) for r in references]
+    assert read == [(TITLE, ["Quill", "Osei", "Vark"], 2018, "ICML", False)] * 2
+    assert references[0].line == 3 + head.count("\n")
+
+
+def test_code_in_an_answer_does_not_hide_its_list():
+    answer = f"1. {ARTICLES['APA']}\n2. Vark, L. (2019). Kelp and storms. Tides, 2, 3–4.\n"
+    references = refcheck.parse(answer + f"```bibtex\n@article{{q, title = {{{TITLE}}}}}\n```")
+    assert [reference.title for reference in references] == ["Kelp and storms", TITLE]
+
+
+def test_a_supplement_has_references_too():
+    text = ARTICLES["APA"]
+    assert len(refcheck.parse(f"References\n{text}\nAppendix A\nProse.\nSupplementary References\n{text}")) == 2
+
+
 def test_a_title_on_the_line_after_the_year_is_no_remark():
     [reference] = refcheck.parse(f"[1] Marta Quill and Lena Vark. 2018.\n{TITLE}.\n{JOURNAL} 41, 3 (2018), 379–423.")
     assert reference.title == TITLE
@@ -119,6 +162,19 @@ def test_a_link_may_run_over_several_lines():
     assert reference.doi == "10.5000/jmb.2018.2378411"
 
 
-def test_a_reference_without_a_title():
-    [reference] = refcheck.parse("M. Quill and L. Vark, Phys. Rev. B 54, 11169 (1996).")
-    assert (reference.title, reference.venue, reference.volume, reference.pages) == ("", "Phys. Rev. B", "54", "11169")
+@pytest.mark.parametrize("journal", ["Phys. Rev. B", "J. Am. Chem. Soc.", "IEEE Trans. Intell. Veh."])
+def test_a_reference_without_a_title(journal):
+    [r] = refcheck.parse(f"M. Quill, L. Vark, {journal} 54, 11169 (1996).")
+    assert (families(r), r.title, r.venue, r.volume, r.pages) == (["Quill", "Vark"], "", journal, "54", "11169")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Quill, Marta / Vark, Lena L. (2018): {TITLE}. {JOURNAL} 41, 379–423.",
+        f"Quill M., Vark L. {TITLE} //{JOURNAL}. 2018. Vol. 41. P. 379–423.",
+    ],
+)
+def test_german_and_russian_styles(text):
+    [reference] = refcheck.parse(text)
+    assert (families(reference), reference.title, reference.venue) == (["Quill", "Vark"], TITLE, JOURNAL)

@@ -134,3 +134,22 @@ def test_accepting_an_unknown_key_suggests_the_nearest(run, write):
     outcome = run("accept", write("a.bib", entry(OTTERS, "quill2018")), "quil2018", "--reason", "x")
     assert outcome.exit_code == 2
     assert "did you mean 'quill2018'" in outcome.stderr
+
+
+def test_locking_one_document_keeps_anothers_evidence(clone, run, write):
+    write("refs.bib", entry(OTTERS) + entry(KELP, "b"))
+    for key in "ab":
+        run("lock", write(f"{key}.tex", rf"\cite{{{key}}}\bibliography{{refs}}"))
+    clone()
+    assert run("refs.bib", "--offline").exit_code == 0
+
+
+def test_an_acceptance_follows_its_entry_to_another_file(clone, run, write):
+    run("accept", write("a.bib", entry(INVENTED)), "a", "--reason", "on my shelf")
+    assert run(Path("a.bib").rename("b.bib")).exit_code == 0
+
+
+def test_a_retraction_that_a_refresh_has_seen_is_not_hidden_again(services, clone, run, write):
+    run("lock", path := write("a.bib", entry(OTTERS, doi=OTTERS.doi)))
+    services.papers = [RETRACTED]
+    assert [run(path, *flags).exit_code for flags in ((), ("--refresh",), ())] == [0, 1, 1]

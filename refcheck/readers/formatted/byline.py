@@ -20,7 +20,7 @@ _BARE = (
 _UNSPACED_NAME = r"[\u3040-\u9fff\uac00-\ud7af]{2,4}\b"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|IV\b|[23][nr]?d\b))?"
 _GIVEN = rf"(?:Md\. )?{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
-_ENDS = r"(?= ?[,.;:(&“\"‘«–]| (?:and|et|und) (?:[^a-z]|al\b|others|van|von|d[aeiou] )| \d{4}|$)"
+_ENDS = r"(?= ?[,.;:(&“\"‘«–/]| (?:and|et|und) (?:[^a-z]|al\b|others|van|von|d[aeiou] )| \d{4}|$)"
 
 _FAMILY_INITIALS = (
     rf"{_FAMILY}{_SUFFIX}(?:, ?| )(?:{_DOTTED}(?: ?{_CAPITAL}(?=,| and | &))?|{_BARE})(?: (?:van|von|d[aeo]s?)"
@@ -36,7 +36,7 @@ _FORWARD = f"(?:{_INITIALS_FAMILY}|{_GIVEN_FAMILY})"
 _ANYONE = rf"(?:{_FORWARD}|{_FAMILY}{_ENDS})"
 _FULL_NAME_IN_LIST = rf"{_FORWARD}(?=\.|, (?:{_FORWARD}[,.]|[“\"]|\d{{4}}))"
 _AND = r"(?: ?[,;]? (?:and|AND|And|&|und|et),? | ?,? ?(?:\. ?\. ?\.|…),? ?(?:& )?)"
-_COMMA = r"(?: ?[,;] ?| [–-] )"
+_COMMA = r"(?: ?[,;] ?| [–/-] )"
 _ET_AL = r"(?:[,;.]? (?:(?:and|&) (?:\d+ )?others\b|(?:& )?et\.? ?al\b\.?|& al\.))"
 
 
@@ -49,12 +49,13 @@ def _list_of(first: str, rest: str, last: str = "") -> re.Pattern[str]:
 _LISTS = (
     _list_of(_FAMILY_INITIALS, _FAMILY_INITIALS, f"{_FAMILY_INITIALS}|{_ANYONE}"),
     _list_of(rf"(?:[\w ]{{2,30}} (?:[cC]ollaboration|group), )?{_INITIALS_FAMILY}", _INITIALS_FAMILY, _ANYONE),
-    _list_of(_FAMILY_GIVEN, rf"(?<=; ){_FAMILY_GIVEN}|{_FULL_NAME_IN_LIST}", f"{_FORWARD}|{_FAMILY_GIVEN}"),
+    _list_of(_FAMILY_GIVEN, rf"(?<=[;/] ){_FAMILY_GIVEN}|{_FULL_NAME_IN_LIST}", f"{_FORWARD}|{_FAMILY_GIVEN}"),
     _list_of(_GIVEN_FAMILY, _FULL_NAME_IN_LIST, _ANYONE),
     re.compile(rf"{_UNSPACED_NAME}(?:[,.·・、] ?{_UNSPACED_NAME}(?= ?[,.(·\d]))*(?=[,.(]| [(\d])"),
     re.compile(r"(?:[\w-]+ ){1,4}[cC]ollaborations?(?=[,.:])"),
-    re.compile(rf"{_FAMILY}(?:{_ET_AL}|{_AND}{_FAMILY}(?=,? \(?\d{{4}}))"),
+    re.compile(rf"{_FAMILY}(?:{_ET_AL}|(?:, {_WORD}){{0,5}}{_AND}{_FAMILY}(?=,? \(?\d{{4}}))"),
 )
+_JOURNAL_AS_NAME = re.compile(r", (?:J\.|IEEE|ACM) (?:[A-Z][a-z]{1,7}\.,? ){2,5}(?:[A-Z]\w{0,7},? )?\d")
 _EDITORS = re.compile(r"[,.]? ?(?:\((?:[eE]ds?|[eE]ditors?|Hrsg|Hg|dir)\.?\)|(?:[eE]ds?\.|editors?\b))")
 _WHEN = r"(?:1[5-9]|20)\d\d[a-z]?"
 _DATE = re.compile(
@@ -83,6 +84,8 @@ def find_byline(text: str, initials_last: bool = False) -> Byline:
     """The longest list of names that opens `text`. `initials_last` allows only the form "Smith J"."""
     patterns = _LISTS[:1] if initials_last else _LISTS
     end = max((match.end() for pattern in patterns if (match := pattern.match(text))), default=0)
+    if journal := _JOURNAL_AS_NAME.search(text, max(0, end - 30), end + 60):
+        end = min(end, journal.start())
     sure = end > 0
     # A date close behind is a better guide than the shape of names, which has exceptions.
     later = _LATER_DATE.search(text, max(end - 1, 0), end + 400)

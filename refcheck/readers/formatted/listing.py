@@ -9,6 +9,8 @@ from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Problem, Reference
 from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.byline import find_byline, starts_with_names
+from refcheck.readers.formatted.chat import as_labelled_lines
+from refcheck.readers.formatted.labelled import field_of, is_labelled
 from refcheck.readers.formatted.reference import MARKER, parse_reference
 from refcheck.readers.limits import MAX_ENTRIES, MAX_FORMATTED_CHARS
 from refcheck.text.words import tidy
@@ -16,6 +18,7 @@ from refcheck.text.words import tidy
 _DECORATION = r"[#*_\s]{0,12}(?:[\dIVX]{1,4}\.?\s+)?"
 _HEADING = re.compile(
     _DECORATION
+    + r"(?:(?:supplementa(?:ry|l)|additional|appendix|methods?|selected|s\.?i\.?) )?"
     + r"(?:r ?eferences(?: cited| and notes)?|reference list|bibliography|works cited|literature(?: cited)?)[:*_\s]*",
     re.I,
 )
@@ -26,9 +29,6 @@ _BREAK = re.compile(r"\s*(?:#{1,6} [^\d].*|[-=*_~`]{3,}\w*)?\s*")
 _DITTO = re.compile(r"[—―_–-]+(?=[.,]| \()")
 _YEAR = re.compile(r"(?<![\d/])(?:1[5-9]|20)\d\d(?!\d)|\(n\. ?d\.\)|\bin press\b")
 _IDENTIFIER = re.compile(r"10\.\d{4,9}/|arxiv(?::|\.org/)", re.I)
-_FIELD_LINE = re.compile(
-    r"[*_]*(?:authors?|year|journal|venue|conference|published in|volume|issue|pages|doi|link|url)[*_ ]*:", re.I
-)
 _FINISHED = re.compile(r"(?:(?<!\b[A-Z])\.|[\d\]]|\d\)|://\S+)[*_]*$")
 _BROKEN_LINK = re.compile(r"(?:https?:|10\.\d{4,9}/|\b10\.(?:\d{4,9})?$)\S*(?<=[/._:=?(-])$")
 
@@ -58,7 +58,7 @@ def parse_list(text: str, file: str, line_numbers: Sequence[int] = ()) -> Biblio
     """`line_numbers` replaces 1, 2, 3 ... for a document whose positions are pages or paragraphs."""
     references: list[Reference] = []
     problems: list[Problem] = []
-    items = list(_items(_list_section(text.expandtabs(4).split("\n"))))
+    items = list(_items(_list_section(as_labelled_lines(text.split("\n")))))
     for item in _references_among(items):
         if len(references) >= MAX_ENTRIES:
             raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
@@ -138,7 +138,7 @@ def _is_next_marker(marker: re.Match[str], count: int) -> bool:
 
 
 def _continues(item: _Item, text: str, indent: int, marked: bool, hanging: bool) -> bool:
-    if _FIELD_LINE.match(text):
+    if ":" in text and field_of(text.partition(":")[0]) not in ("", "title"):
         return True
     if marked:
         return False
@@ -193,7 +193,7 @@ def _shape(item: _Item) -> tuple[str, int]:
 
 def _is_reference(item: _Item) -> bool:
     text = item.text[:MAX_FORMATTED_CHARS].replace("*", "")
-    if _IDENTIFIER.search(text) or _DITTO.match(text) or re.search(r"\bauthors? ?: ", text, re.I):
+    if _IDENTIFIER.search(text) or _DITTO.match(text) or is_labelled(text):
         return True
     byline = find_byline(text)
     if not item.dated:

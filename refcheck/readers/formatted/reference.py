@@ -6,7 +6,8 @@ from typing import Any
 from refcheck.model import Reference
 from refcheck.readers.authors import parse_authors
 from refcheck.readers.entries import UnreadableEntryError, make_reference
-from refcheck.readers.formatted.byline import Byline, find_byline, starts_with_names
+from refcheck.readers.formatted.byline import Byline, find_byline
+from refcheck.readers.formatted.labelled import is_labelled, labelled_fields
 from refcheck.readers.formatted.source import parse_source
 from refcheck.readers.formatted.title import Title, find_title
 from refcheck.readers.limits import MAX_FORMATTED_CHARS
@@ -19,7 +20,6 @@ MARKER = re.compile(
 )
 _MARKDOWN_LINK = re.compile(r"\[([^\[\]]{0,500})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)")
 _EMPHASIS = re.compile(r"\*+|(?<!`)`(?!`)|(?<!\w)_+(?=\w)|(?<=[\w.,?])_+(?!\w)|\\(?=[&_*.\[\]()-])")
-_LEADING_EMPHASIS = re.compile(r"(\*{1,3})[“\"]?([^*]{8,400}?)[”\"]?\1(?= ?[,.:(–—-]| by | [A-Z])")
 _LINK = re.compile(
     r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online)?|Retrieved from) ?:? ?)?<?(?:https?://|\bwww\."
     r"|(?<![\d.])10\.\d{4,9}/)\S+"
@@ -27,9 +27,6 @@ _LINK = re.compile(
     r"|\b(?:PMCID:? ?\w+|(?<=[.?] )(?:en|eng|english)(?=\. )|(?<= )en(?=\. in ))\.?",
 )
 _THOUSANDS = re.compile(r"\bpp?\. ?(?:\d{1,3} )?\d{3,4}(?:[-–]\d{1,3} \d{3})?\b")  # IEEE's "pp. 15 849–15 854"
-_LABELLED = re.compile(
-    r"(?:^| )(title|authors?|year|journal|venue|conference|published in|volume|issue|pages|doi) ?: ", re.I
-)
 
 
 def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
@@ -41,8 +38,6 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
     link = re.search(r"https?://[^\s>]+", text)
     identifiers = {"doi": find_doi(text), "arxiv": find_arxiv(text), "url": link[0].rstrip(".,;)") if link else ""}
     text = _MARKDOWN_LINK.sub(lambda match: match[1] if " " in match[1] else "", text)
-    if (lead := _LEADING_EMPHASIS.match(text)) and _is_title(lead[2]):
-        text = f"“{lead[2]}”{text[lead.end() :]}"
     text = tidy(_EMPHASIS.sub("", text))
     fields = _fields(_respaced(_LINK.sub("", text)))
     authors, et_al = parse_authors(fields.pop("authors"))
@@ -59,17 +54,9 @@ def _respaced(text: str) -> str:
     return tidy(re.sub(r"(?<=[a-z],)(?=[A-Z])|(?<=[a-z]{3}\.)(?=[A-Z]{3})", " ", text)).rstrip(" ,;(")
 
 
-def _is_title(text: str) -> bool:
-    return (
-        not _LABELLED.match(text + " ")
-        and not re.search(r"\b[A-Z]\.|et al|\(\d{4}", text)
-        and not (starts_with_names(text) and re.search(r", | & ", text))
-    )
-
-
 def _fields(text: str) -> dict[str, Any]:
-    if re.search(r"(?:^| )authors? ?: ", text, re.I):
-        return _labelled_fields(text)
+    if is_labelled(text):
+        return labelled_fields(text)
     if text.startswith(("“", '"')):
         title = find_title(text, commas=False)
         after = title.rest.removeprefix("by ").lstrip(":( ")
@@ -95,20 +82,4 @@ def _fields(text: str) -> dict[str, Any]:
 
 def _title_after(byline: Byline, text: str) -> Title:
     after = text[byline.end :]
-    return find_title(after.lstrip(" ,.:;"), commas=after.lstrip().startswith(","))
-
-
-def _labelled_fields(text: str) -> dict[str, Any]:
-    """A chat answer's "Title: ... Authors: ... Journal: ..."."""
-    opening, *parts = _LABELLED.split(text)
-    given = {label.lower(): value.strip(" ,;") for label, value in zip(parts[::2], parts[1::2], strict=True)}
-    place = next((given[name] for name in ("journal", "venue", "conference", "published in") if name in given), "")
-    authors = given.get("authors") or given.get("author", "")
-    byline = find_byline(authors)
-    title = given.get("title", opening)
-    dated = re.search(r" ?\((\d{4})\)$", title)
-    fields = parse_source(place, dated="year" in given)
-    fields["year"] = given.get("year") or byline.date or (dated[1] if dated else fields.get("year", ""))
-    fields |= {name: given[name] for name in ("volume", "issue", "pages") if name in given}
-    title = title[: dated.start() if dated else None].strip(' “”".')
-    return fields | {"title": title, "authors": byline.authors if byline.date else authors}
+    return find_title(after.lstrip(" ,.:;–—"), commas=after.lstrip().startswith(","))

@@ -36,7 +36,8 @@ _IN = re.compile(r"[Ii]n:? ")
 _EDITORS = re.compile(r"(.{0,400}?),? ?(?:\([eE]ds?\.?\)|\b(?<!\()(?:[eE]ds?\.|editors?\b))[,.:]? (?=\w)")
 _EDITORS_ASIDE = re.compile(r"\((?:eds?|edited by)\.? [^()]{1,400}\)")
 _VENUE_END = re.compile(
-    r"§|\([^()]*$|, edited by|(?<=[a-z]{7})(?<!Internat)\. (?=\w+(?:[ ,:]|\.$))|\. (?=[A-Z]\w+ [a-z]+ [a-z]+ )"
+    r"§|\.? [–—-] (?=[A-Z]\w* [a-z]+ [a-z]+ )|\([^()]*$"
+    r"|, edited by|(?<=[a-z]{7})(?<!Internat)\. (?=\w+(?:[ ,:]|\.$))|\. (?=[A-Z]\w+ [a-z]+ [a-z]+ )"
 )
 _MEETING = re.compile(r"\b(?:proc\b|proceedings|conf\b|conference|symp\b|symposium|workshop|meeting|congress)", re.I)
 _NOT_A_VENUE: dict[Kind, re.Pattern[str]] = {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from refcheck.text.words import STOP_WORDS
 
 _QUOTES = {"“": '”"“', '"': '"”', "‘": "’'", "'": "'’", "«": "»", "„": "“”", "”": "”", "`": "'’"}
-_MARK = re.compile(r"(?:[.?!]+|[,;])[”\"’]?(?= |$|[A-Z][a-z])| (?=[(\[A-Z]|// |in |(?:19|20)\d\d [A-Z])")
+_MARK = re.compile(r"(?:[.?!]+|[,;])[”\"’]?(?= |$|[A-Z][a-z])| (?=[(\[A-Z]|//|\| |in |(?:19|20)\d\d [A-Z])")
 _SOURCE_CUE = re.compile(
     r"(?:[Ii]n:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv"
     r"|biorxiv|preprint)\b|CoRR\b"
@@ -69,7 +69,9 @@ def find_title(text: str, commas: bool) -> Title:
             if (tail := _SOURCE_IN_TAIL.search(text, max(1, len(before) - 14))) and tail.start() < len(before):
                 before, mark, after = text[: tail.start()], ",", text[tail.start() + 2 :]
             kept = mark.rstrip(".") if mark[0] in "?!" else mark.lstrip(".,; ")
-            return Title(before + kept, after, mark[0] in ".?!" or after[:1] in "([" or (commas and mark == ","))
+            return Title(
+                before + kept, after.lstrip("/| "), mark[0] in ".?!" or after[:1] in "([" or (commas and mark == ",")
+            )
     if unmarked := _UNMARKED_JOURNAL.search(text[:_LONGEST_TITLE]):
         return Title(text[: unmarked.start()], text[unmarked.end() :], False)
     comma_cuts = (
@@ -84,7 +86,7 @@ def _past_commas(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
     if _SOURCE_CUE.match(first[2]) or _JOURNAL_THEN_NUMBER.match(first[2]):
         return _extended(cuts)
     for before, mark, after in cuts[1:5]:
-        if _NAMES_A_SOURCE.search(before[len(first[0]) :]):
+        if names_a_source(before[len(first[0]) :]):
             break
         if mark in ",." and _is_last_journal(after) and not re.match(r"[Vv](?:ol)?\b|pp|[Ss]er\b", after):
             return before, mark, after
@@ -94,7 +96,7 @@ def _past_commas(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
 def _extended(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
     """The first cut, unless what follows it is a second sentence of the title, and a whole source follows that."""
     first = cuts[0]
-    if _SOURCE_CUE.match(first[2]) or _is_last_journal(first[2]):
+    if _SOURCE_CUE.match(first[2]) or (_is_last_journal(first[2]) and not re.match(r"The [\w ]+\. [A-Z]", first[2])):
         return first
     for before, mark, after in cuts[1:]:
         between = before[len(first[0]) :]
@@ -104,9 +106,9 @@ def _extended(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
         if mark[0] in ".?!" and whole_source and not _ABBREVIATION.search(before[-12:]):
             return (
                 (before, mark, after)
-                if _lower_case_words(between) > 1
+                if lower_case_words(between) > 1
                 or max(len(part.split()) for part in between.split(".")) > 5
-                or (re.match(r"\. (?:The|An?) \w+ \w", between) and not _NAMES_A_SOURCE.search(between))
+                or (re.match(r"\. (?:The|An?) \w+ \w", between) and not names_a_source(between))
                 else first
             )
     return first
@@ -135,7 +137,11 @@ def _quoted(text: str) -> Title | None:
     return Title(text[1 : close.start() + 1].strip(" ,.`'"), text[close.end() + 1 :].lstrip(" ,.;–—-"), True)
 
 
-def _lower_case_words(text: str) -> int:
+def names_a_source(text: str) -> bool:
+    return _NAMES_A_SOURCE.search(text) is not None
+
+
+def lower_case_words(text: str) -> int:
     return sum(word.islower() and word not in _SMALL_WORDS for word in re.findall(r"[^\W\d][\w'’-]*", text))
 
 
@@ -143,9 +149,9 @@ def _is_only_a_source(text: str) -> bool:
     """A physics-style reference goes from its authors straight to "Phys. Rev. B 54, 11169 (1996)"."""
     name = re.split(r"\d", text, maxsplit=1)[0].rstrip(" .,(")
     numbers = text[len(name) :]
-    sentences = re.search(r"\w{9}[.?] |\w{3} \w{4,}[.?] |[,:(]|[\u3040-\ud7af]", name)
+    sentences = re.search(r"\w{9}[.?] |\w{3} (?<![A-Z]{3} )\w{4,}[.?] |[,:(]|[\u3040-\ud7af]", name)
     return (
-        not (sentences or _lower_case_words(name) or re.search(r"[^\W\d]{5}", numbers))
+        not (sentences or lower_case_words(name) or re.search(r"[^\W\d]{5}", numbers))
         and len(name.split()) <= 6
         and len(re.findall(r"\d+", numbers)) >= 2
     )
@@ -157,7 +163,7 @@ def _ends_title(before: str, mark: str, after: str, commas: bool) -> bool:
     if mark == " ":
         unmarked = _JOURNAL_OPENER.match(after) and re.search(r"\b[a-z]+$", before[-30:]) and _is_abbreviated(after)
         return bool(
-            unmarked or _ASIDE.match(after) or re.match(r"// |\d{4} (?:In [A-Z]|[A-Z]\D+\d+\W+\d+\W*\d*$)", after)
+            unmarked or _ASIDE.match(after) or re.match(r"//|\| |\d{4} (?:In [A-Z]|[A-Z]\D+\d+\W+\d+\W*\d*$)", after)
         )
     if not after:
         return commas or not re.search(r"\d$", before) or len(re.findall(r"\d+", before[-25:])) < 2
@@ -182,7 +188,7 @@ def _is_journal(text: str) -> bool:
     match = _JOURNAL_THEN_NUMBER.match(text)
     if not match or re.search(r"\w{7}\. [A-Z]\w+ [a-z]|[a-z] [A-Za-z]+ [a-z]+\. [A-Z]", match[0]):
         return False
-    return _lower_case_words(match[0]) < (3 if text[:1].isupper() else 1) and len(re.findall(r"\d+", text)) > 1
+    return lower_case_words(match[0]) < (3 if text[:1].isupper() else 1) and len(re.findall(r"\d+", text)) > 1
 
 
 def _is_abbreviated(text: str) -> bool:
@@ -195,14 +201,14 @@ def _is_source(text: str, strict: bool) -> bool:
     segment = _SEGMENT.match(text)
     name, rest = (segment[0], text[segment.end() :]) if segment else ("", text)
     another_sentence = re.match(r"[.?!] +[^\W\d]", rest) and len(name.split()) > 1
-    abbreviated = len(name) < 20 and not _lower_case_words(name)
+    abbreviated = len(name) < 20 and not lower_case_words(name)
     if not strict:
-        more_title = another_sentence and _lower_case_words(name) > 0 and _JOURNAL_THEN_NUMBER.match(rest[1:].lstrip())
+        more_title = another_sentence and lower_case_words(name) > 0 and _JOURNAL_THEN_NUMBER.match(rest[1:].lstrip())
         return not more_title and not (name[:1].islower() and name.split()[0].islower() and another_sentence)
     if not name[:1].isupper() and not re.match(r"[a-z]+[A-Z]|npj", name):
         return False
     if another_sentence and not abbreviated:
-        return len(rest) < 40 and not re.search(r"\d+\D+\d", rest) and not _lower_case_words(name)
+        return len(rest) < 40 and not re.search(r"\d+\D+\d", rest) and not lower_case_words(name)
     if _JOURNAL_THEN_NUMBER.match(text):
-        return _lower_case_words(name) < 5
-    return not _lower_case_words(name) and not re.match(r",? (?:and )?[a-z]{4}", rest)
+        return lower_case_words(name) < 5
+    return not lower_case_words(name) and not re.match(r",? (?:and )?[a-z]{4}", rest)
