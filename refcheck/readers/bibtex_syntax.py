@@ -5,7 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from bibtexparser.splitter import Splitter
@@ -76,7 +76,7 @@ def scan(text: str, file: str) -> Iterator[RawEntry]:
     lines = _Lines(text)
     if conflict := _CONFLICT.search(text):
         raise ReadError(file, "holds a merge-conflict marker; resolve the conflict first", lines.at(conflict.start()))
-    if len(_LOOSE_HEAD.findall(text)) > MAX_ENTRIES:
+    if next(islice(_HEAD.finditer(text), MAX_ENTRIES, None), None):
         raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
     text = _LOOSE_HEAD.sub(_tight_head, _without_comments(text))
     cursor = 0

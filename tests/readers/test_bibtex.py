@@ -91,3 +91,8 @@ def test_macros_that_double_and_double_are_refused():
 def test_a_merge_conflict_is_named():
     with pytest.raises(refcheck.ReadError, match=r"a\.bib:10: holds a merge-conflict marker"):
         parse(entry(OTTERS) + "<<<<<<< HEAD\n")
+
+
+def test_too_many_entries_are_refused_even_on_one_line():
+    with pytest.raises(refcheck.ReadError, match="more than the limit of 200,000 entries"):
+        parse("@a{b}" * 200_001)
