@@ -5,10 +5,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import accumulate, islice
+from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
-
-from bibtexparser.splitter import Splitter
 
 from refcheck.errors import ReadError
 from refcheck.readers.limits import MAX_ENTRIES, MAX_FIELD_CHARS, MAX_NESTING
@@ -78,18 +76,38 @@ def scan(text: str, file: str) -> Iterator[RawEntry]:
         raise ReadError(file, "holds a merge-conflict marker; resolve the conflict first", lines.at(conflict.start()))
     if next(islice(_HEAD.finditer(text), MAX_ENTRIES, None), None):
         raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
-    text = _LOOSE_HEAD.sub(_tight_head, _without_comments(text))
+    cuts = [0, *(head.start() for head in _LOOSE_HEAD.finditer(text)), len(text)]
+    stretches = [_LOOSE_HEAD.sub(_tight_head, _without_comments(text[a:b]), count=1) for a, b in pairwise(cuts)]
+    text = "".join(stretches)
+    for start, stretch in zip(cuts, stretches, strict=False):
+        # Nearly every stretch between two heads is one sound entry. Splitting the others takes as long again.
+        whole = _block(text, start + len(stretch) - len(stretch.lstrip()), start + len(stretch.rstrip()), lines)
+        if whole and (whole.key or whole.type == "string") and not whole.error:
+            yield whole
+        elif stretch.strip():
+            yield from filter(None, (_block(text, start + a, start + b, lines) for a, b in _split(stretch)))
+
+
+def _split(text: str) -> Iterator[tuple[int, int]]:
+    """Where each entry, comment and broken piece starts and ends."""
+    from bibtexparser.splitter import Splitter
+
     cursor = 0
-    for raw in [(block.raw or "").strip() for block in Splitter(text).split().blocks]:
+    for block in Splitter(text).split().blocks:
+        raw = (block.raw or "").strip()
         if not raw.endswith("}"):  # a broken block may end with the opening of the next
             raw = re.sub(r"(?<=.)@\w*$", "", raw, flags=re.S)
         start = text.index(raw, cursor)
         cursor = start + len(raw)
-        if head := _HEAD.match(text, start, cursor):
-            if head[1].lower() not in ("comment", "preamble"):
-                yield _entry(text, head, cursor, lines)
-        elif stray := _STRAY.search(text, start, cursor):
-            yield RawEntry("", "", lines.at(stray.start()), {}, "this looks like part of an entry, but is outside any")
+        yield start, cursor
+
+
+def _block(text: str, start: int, end: int, lines: _Lines) -> RawEntry | None:
+    if head := _HEAD.match(text, start, end):
+        return None if head[1].lower() in ("comment", "preamble") else _entry(text, head, end, lines)
+    if stray := _STRAY.search(text, start, end):
+        return RawEntry("", "", lines.at(stray.start()), {}, "this looks like part of an entry, but is outside any")
+    return None
 
 
 def _tight_head(match: re.Match[str]) -> str:

@@ -96,3 +96,8 @@ def test_a_merge_conflict_is_named():
 def test_too_many_entries_are_refused_even_on_one_line():
     with pytest.raises(refcheck.ReadError, match="more than the limit of 200,000 entries"):
         parse("@a{b}" * 200_001)
+
+
+def test_entries_may_share_a_line_and_commas_may_double():
+    bibliography = parse("@misc{a, title = {One}} @misc{b, title = {Two}}\n@misc{c, year = 2000,, title = {Three}}")
+    assert ([reference.title for reference in bibliography], bibliography.problems) == (["One", "Two", "Three"], ())
