@@ -203,8 +203,8 @@ def _may_be_misread(reference: Reference, name: Field, found: str, best: Compari
         return title == words(found) and bool(added) and squash(best.record.venue).startswith(added[0])
     if name in ("doi", "arxiv"):
         return name == "doi" and found.startswith(reference.doi)  # broken across lines
-    if name == "volume" and found == str(reference.year):
-        return True
+    if name == "volume" and found == str(reference.year) and len(reference.volume) < 3 and not reference.issue:
+        return True  # the volume was taken for the year, and the issue for the volume
     telling = name in ("year", "pages") or (name == "venue" and squash(found) not in squash(reference.venue))
     telling = telling and found != reference.volume
     elsewhere = " ".join(words(reference.raw)).replace(" ".join(words(reference.title)), "", 1)

@@ -91,7 +91,7 @@ def _without_numbering(lines: list[_Line]) -> list[_Line]:
         for number, match in numbers.items()
         if any(number - 1 in near or number + 1 in near for near in found[max(0, index - 2) : index + 3])
     }
-    for index, match in counting.items() if len(counting) > max(4, len(lines) / 3) else ():
+    for index, match in counting.items() if len(counting) > max(min(4, len(lines) - 2), len(lines) / 3) else ():
         text = match.string[: match.start()] + match.string[match.end() :]
         start = lines[index].start + (0 if match.start() else match.end())
         lines[index] = lines[index]._replace(text=re.sub(r"(?<=\w)-$", _HYPHEN, text), start=start)
@@ -123,8 +123,8 @@ def _with_indents(page: list[_Line]) -> Iterator[_Line]:
     """Indent each line that starts a little right of its neighbours, which is how lists hang."""
     least, most = _HANGING_POINTS
     for index, line in enumerate(page):
-        neighbours = page[max(0, index - 20) : index + 20]
-        hangs = any(least < line.left - other.left < most and len(other.text) > 25 for other in neighbours)
+        offsets = [line.left - other.left for other in page[max(0, index - 20) : index + 20] if len(other.text) > 25]
+        hangs = sum(least < offset < most for offset in offsets) > sum(least < -offset < most for offset in offsets) / 2
         yield line._replace(text="  " * hangs + line.text)
 
 

@@ -1,6 +1,7 @@
 """What to ask about one reference, cheapest first, for as long as it is unsettled. No I/O."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from refcheck.evidence import Question
@@ -37,7 +38,7 @@ class Ladder:
         if self.dossier.closed_world or self._settled:
             return
         for step in self._steps():
-            needed, wanted, spare = ([q for q in asked if q not in self._asked] for asked in step[1:4])
+            needed, wanted, spare = ([q for q in dict.fromkeys(asked) if q not in self._asked] for asked in step[1:4])
             self._asked.update(needed, wanted, spare)
             if needed or wanted or spare or step.ahead:
                 yield Step(step.round, needed, wanted, spare, step.ahead)
@@ -93,6 +94,8 @@ class Ladder:
             # Where Crossref holds the venue, its own search will find a changed title.
             loose = not versions and (self._claim.in_dblp or not reference.volume) and self._claim.sort != "preprint"
             asked += questions.title("dblp", reference, loose=loose)
+            if versions and self._claim.in_dblp:  # DBLP more likely spells it as another record does
+                asked += questions.title("dblp", replace(reference, title=versions[0].title.title))
         if not any(c.record.arxiv and c.authority for c in versions) and not (versions and self._claim.published):
             asked += questions.title("datacite", reference)
         return asked

@@ -249,3 +249,14 @@ def test_dblp_contradicts_an_added_subtitle_only_for_recent_works(services, year
 def test_a_short_title_among_many_that_open_alike_is_not_ruled_out(services):
     services.papers = [replace(LATTICE, title=f"Lattice routing, part {n}", authors=["Ria Solberg"]) for n in range(8)]
     assert check_one(entry(LATTICE, title="Lattice routing")).reason == "ambiguous"
+
+
+def test_the_published_version_is_looked_for_under_the_preprints_spelling(services):
+    services.papers = [LATTICE, LATTICE_PREPRINT]
+    cited = entry(LATTICE, title=LATTICE.title.replace("Lattice", "Lat-tice"), eprint=LATTICE_PREPRINT.arxiv)
+    assert check_one(cited).fields["venue"].label == "correct"
+
+
+def test_a_wrong_volume_is_found_where_volumes_are_years(services):
+    services.papers = [replace(OTTERS, volume="2018")]
+    assert wrong(check_one(f"Quill, M., et al. (2018). {OTTERS.title}. {OTTERS.venue}, 2021, 379-423.")) == {"volume"}

@@ -157,6 +157,11 @@ def test_a_title_on_the_line_after_the_year_is_no_remark():
     assert reference.title == TITLE
 
 
+def test_an_issue_number_that_starts_a_line_is_no_new_item():
+    [reference] = refcheck.parse(f"Marta Quill. {TITLE}. {JOURNAL}, 41\n  (1):379–423, 2018.")
+    assert (reference.volume, reference.issue, reference.year) == ("41", "1", 2018)
+
+
 def test_a_link_may_run_over_several_lines():
     [reference] = refcheck.parse(f"[1] {ARTICLES['APA']} https://doi.org/\n10.5000/jmb.2018.\n2378411")
     assert reference.doi == "10.5000/jmb.2018.2378411"
