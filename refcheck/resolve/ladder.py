@@ -12,6 +12,7 @@ from refcheck.judge.venues import Relation, claim_of
 from refcheck.judge.verdict import Fields, is_settled, judge
 from refcheck.model import Result
 from refcheck.resolve import questions
+from refcheck.text.words import query_words
 
 
 class Step(NamedTuple):
@@ -38,7 +39,7 @@ class Ladder:
         if self.dossier.closed_world or self._settled:
             return
         for step in self._steps():
-            needed, wanted, spare = ([q for q in dict.fromkeys(asked) if q not in self._asked] for asked in step[1:4])
+            needed, wanted, spare = ([q for q in asked if q not in self._asked] for asked in step[1:4])
             self._asked.update(needed, wanted, spare)
             if needed or wanted or spare or step.ahead:
                 yield Step(step.round, needed, wanted, spare, step.ahead)
@@ -84,7 +85,7 @@ class Ladder:
             yield self._records(3)
         if self._needs_search():
             yield Step(4, questions.search(reference))
-        yield Step(4, slow)
+        yield Step(4, slow + self._respelled())
 
     def _other_indexes(self) -> list[Question]:
         reference, versions = self._reference, self.dossier.versions
@@ -93,12 +94,19 @@ class Ladder:
         if self._claim.in_dblp or not any(c.record.doi for c in in_cited_venue):
             # Where Crossref holds the venue, its own search will find a changed title.
             loose = not versions and (self._claim.in_dblp or not reference.volume) and self._claim.sort != "preprint"
-            asked += questions.title("dblp", reference, loose=loose)
-            if versions and self._claim.in_dblp:  # DBLP more likely spells it as another record does
-                asked += questions.title("dblp", replace(reference, title=versions[0].title.title))
+            asked += questions.title("dblp", reference, loose=loose) + self._respelled()
         if not any(c.record.arxiv and c.authority for c in versions) and not (versions and self._claim.published):
             asked += questions.title("datacite", reference)
         return asked
+
+    def _respelled(self) -> list[Question]:
+        """DBLP more likely spells the title of a published version as its preprint does than as it is cited."""
+        reference, versions = self._reference, self.dossier.versions
+        if not (versions and self._claim.in_dblp) or any(c.published and c.authority for c in versions):
+            return []
+        title = versions[0].title.title
+        differs = query_words(title) != query_words(reference.title)
+        return questions.title("dblp", replace(reference, title=title)) if differs else []
 
     def _needs_search(self) -> bool:
         if self._settled:

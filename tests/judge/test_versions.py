@@ -8,6 +8,7 @@ from services import Paper
 import refcheck
 from refcheck.judge.coverage import gap_in_coverage
 from refcheck.judge.risk import citations_of
+from refcheck.sources import dblp
 
 BOOK = Paper("The structure of coastal revolutions explained", ["Tom Kahn"], 1962)
 
@@ -251,9 +252,11 @@ def test_a_short_title_among_many_that_open_alike_is_not_ruled_out(services):
     assert check_one(entry(LATTICE, title="Lattice routing")).reason == "ambiguous"
 
 
-def test_the_published_version_is_looked_for_under_the_preprints_spelling(services):
+@pytest.mark.parametrize("eprint", [LATTICE_PREPRINT.arxiv, None])
+def test_the_published_version_is_looked_for_under_the_preprints_spelling(services, monkeypatch, eprint):
     services.papers = [LATTICE, LATTICE_PREPRINT]
-    cited = entry(LATTICE, title=LATTICE.title.replace("Lattice", "Lat-tice"), eprint=LATTICE_PREPRINT.arxiv)
+    monkeypatch.setattr(dblp, "_containing", lambda words: dblp._starting("crowded out"))
+    cited = entry(LATTICE, title=LATTICE.title.replace("Lattice", "Lat-tice"), eprint=eprint)
     assert check_one(cited).fields["venue"].label == "correct"
 
 
