@@ -29,8 +29,8 @@ def lock(files: tuple[Path, ...], **options: Any) -> None:
     report, evidence, all_answered = checked(bibliography, settings, stored)
     if all_answered:  # or else a failure would throw out what is locked
         # Of a .bib that is locked only as far as one document cites it, another may need the rest.
-        whole = [] if settings.cited_in or any(file.suffix.lower() in DOCUMENTS for file in files) else files
-        stored.forget({*map(str, whole), *(reference.file for reference in bibliography if whole or not files)})
+        in_part = files and (settings.cited_in or any(file.suffix.lower() in DOCUMENTS for file in files))
+        stored.forget(() if in_part else {*map(str, files), *(reference.file for reference in bibliography)})
     for result, answers in zip(report, evidence, strict=True):
         stored.keep(result.reference.file, answers)
     if settings.refresh and all_answered:

@@ -15,7 +15,8 @@ from refcheck.readers.tex import is_main_file, read_document
 from refcheck.resolve.lock import FILE_NAME
 from refcheck.selection import cited_by, lacks_bibliography, select
 
-_SOURCES = [f":(icase)*.{suffix}" for suffix in ("bib", "tex", "sty", "cls", "ltx", "tikz", "pgf", "bbl")]
+_CHECKED = [":(icase)*.bib", ":(icase)*.tex"]
+_INCLUDED = [f":(icase)*.{suffix}" for suffix in ("sty", "cls", "ltx", "tikz", "pgf", "bbl")]
 
 
 def named_or_all(files: Sequence[Path], cited_in: Sequence[Path]) -> Bibliography:
@@ -36,27 +37,25 @@ def references_in_repository(changed: Sequence[Path], cited_in: Sequence[Path] =
     unused = [
         path for path in changed or _files(".bib") if path.suffix.lower() == ".bib" and path.resolve() not in used
     ]
-    unchecked = tuple(
-        Problem("suspect_entry", str(document.files[0]), 1, f"{cause}, so what it cites is not checked")
-        for document in affected
-        if document.citations and (cause := lacks_bibliography(document))
-    )
-    cited = cited_by([document for document in affected if not lacks_bibliography(document)], {})
-    return Bibliography.join([cited, *map(read, unused), Bibliography((), unchecked)])
+    checkable, unchecked = [], []
+    for document in affected:
+        if not (cause := lacks_bibliography(document)):
+            checkable.append(document)
+        elif document.citations:
+            message = f"{cause}, so what it cites is not checked"
+            unchecked.append(Problem("suspect_entry", str(document.files[0]), 1, message))
+    return Bibliography.join([cited_by(checkable, {}), *map(read, unused), Bibliography((), tuple(unchecked))])
 
 
 def staged_changes() -> list[Path]:
-    try:
-        return _git("diff", "--cached", "--name-only", "--no-renames", "--diff-filter=d", "-z", "--", *_SOURCES[:2])
-    except (FileNotFoundError, subprocess.CalledProcessError):
-        raise RefcheckError("--staged needs git, and the top of a repository as the working folder") from None
+    return _git("diff", "--cached", "--name-only", "--no-renames", "--diff-filter=d", "-z", "--", *_CHECKED)
 
 
 @contextmanager
 def staged_copy() -> Iterator[None]:
     """Work in a copy of what is staged, whatever the working tree holds."""
     with TemporaryDirectory() as folder:
-        files = _git("ls-files", "-z", "--", *_SOURCES, "*" + FILE_NAME)
+        files = _git("ls-files", "-z", "--", *_CHECKED, *_INCLUDED, "*" + FILE_NAME)
         _git("checkout-index", "-z", "--stdin", f"--prefix={folder}/", paths=files)
         for file in files:
             if (copy := folder / file).is_symlink() and not copy.exists():  # it leads out of the repository
@@ -69,7 +68,10 @@ def staged_copy() -> Iterator[None]:
 
 def _git(*arguments: str, paths: Sequence[Path] = ()) -> list[Path]:
     listing = b"".join(os.fsencode(path.as_posix()) + b"\0" for path in paths)
-    output = subprocess.run(["git", *arguments], input=listing, capture_output=True, check=True).stdout
+    try:
+        output = subprocess.run(["git", *arguments], input=listing, capture_output=True, check=True).stdout
+    except (OSError, subprocess.CalledProcessError):
+        raise RefcheckError("--staged needs git, and the top of a repository as the working folder") from None
     return [Path(os.fsdecode(name)) for name in output.split(b"\0") if name]
 
 
@@ -77,6 +79,6 @@ def _files(suffix: str) -> list[Path]:
     """Those that git tracks, so that drafts and build products do not count. Outside a repository, all."""
     try:
         tracked = _git("ls-files", "-z", "--", ":(top)*" + suffix)
-    except (OSError, subprocess.CalledProcessError):
+    except RefcheckError:
         tracked = []
     return [path for path in tracked if path.is_file()] or files_under(Path(), suffix)

@@ -20,6 +20,7 @@ _NUMBERS: dict[Field, Callable[[Reference, Record], Finding]] = {
     "issue": judge_issue,
     "pages": judge_pages,
 }
+_PAPERS = ("article", "proceedings", "preprint", "other")
 _OTHER_VERSION = "the record is of another version"
 
 
@@ -39,12 +40,7 @@ def judge_fields(dossier: Dossier) -> dict[Field, FieldResult]:
         if spoken["title"][0].wrong and not best.by_identifier:
             spoken["title"] = excused(_OTHER_VERSION), best.record
         # An entry that names no other place has no unseen version in which to have gained an author.
-        elsewhere = claim_of(reference).published or reference.kind not in (
-            "article",
-            "proceedings",
-            "preprint",
-            "other",
-        )
+        elsewhere = claim_of(reference).published or reference.kind not in _PAPERS
         if spoken["authors"][0].wrong and (best.authors.share or 0) >= (0.75 if elsewhere else 1):
             spoken["authors"] = excused(_OTHER_VERSION), best.record
     for name, judge in _NUMBERS.items():

@@ -70,7 +70,7 @@ def _with_those_in_prose(fenced: Bibliography, text: str, file: str) -> Bibliogr
         return fenced
     from refcheck.readers.formatted import parse_list
 
-    prose = "".join("\n" * part.count("\n") if index % 2 else part for index, part in enumerate(parts))
+    prose = _keeping(parts, [index % 2 == 0 for index in range(len(parts))])
     known = {squash(reference.title) for reference in fenced}
     more = [r for r in parse_list(prose, file) if squash(r.title) not in known and r.authors and not r.doubtful]
     keyed = (replace(reference, key=f"line-{reference.line}") for reference in more)
@@ -106,9 +106,9 @@ def _reader_for(text: str, file: str) -> tuple[Callable[[str, str], Bibliography
 def _json_within(text: str, file: str) -> str:
     """The JSON in a file or a model's answer, on its own lines and with the prose blanked; "" if there is none."""
     parts = _FENCE.split(text)
-    fenced = [index % 2 and bool(_JSON.match(part)) for index, part in enumerate(parts)]
+    fenced = [index % 2 == 1 and bool(_JSON.match(part)) for index, part in enumerate(parts)]
     if any(fenced):
-        return "".join(part if keep else "\n" * part.count("\n") for part, keep in zip(parts, fenced, strict=True))
+        return _keeping(parts, fenced)
     if _JSON.match(text):
         return text
     start = re.search(r"^(?:\[\s*\{|\{\s*\")", text, re.M)
@@ -116,6 +116,11 @@ def _json_within(text: str, file: str) -> str:
         end = max(text.rfind("]"), text.rfind("}")) + 1
         return "\n" * text.count("\n", 0, start.start()) + text[start.start() : end]
     return text if file.lower().endswith((".json", ".jsonl")) else ""
+
+
+def _keeping(parts: list[str], kept: list[bool]) -> str:
+    """The other parts leave only their line ends, so that line numbers hold."""
+    return "".join(part if keep else "\n" * part.count("\n") for part, keep in zip(parts, kept, strict=True))
 
 
 def _not_empty(bibliography: Bibliography, file: str, may_be_empty: bool = False) -> Bibliography:

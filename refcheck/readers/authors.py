@@ -20,8 +20,8 @@ def parse_authors(text: str) -> tuple[tuple[Name, ...], bool]:
         return (Name(text.strip(" .")),), omissions > 0
     if len(people := re.split(r";| / ", text)) > 1 and all(re.fullmatch(_FAMILY_GIVEN, person) for person in people):
         return tuple(split_name(_without_full_stop(person.strip())) for person in people), omissions > 0
-    if re.fullmatch(r"[^\W\d]{3,}, [^\W\d]{3,},? (?:&|and) [^\W\d]{3,}", text.strip()):
-        return tuple(map(Name, re.split(r",? (?:&|and) |, ", text.strip()))), omissions > 0
+    if families := re.fullmatch(r"([^\W\d]{3,}), ([^\W\d]{3,}),? (?:&|and) ([^\W\d]{3,})", text.strip()):
+        return tuple(map(Name, families.groups())), omissions > 0
     pieces = [piece for part in _SEPARATOR.split(f" {text} ") if (piece := part.strip(" :")).strip(".")]
     names = []
     position = 0

@@ -21,7 +21,7 @@ _ACCENTS = dict(
 _ACCENTED = re.compile(rf"(?<=[cCsS])¸| ?([{''.join(_ACCENTS)}]) ?([^\W\d])")
 _HYPHEN = "\ufffe"  # pdfium's mark for a hyphen that ends a line; no line break follows it
 # Fonts without a character map give these codes of TeX's T1 encoding as they are.
-_CODES = str.maketrans(
+_T1_CODES = str.maketrans(
     {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—", "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi"}
 )
 _LINE = re.compile(f"[^\r\n {_HYPHEN}][^\r\n{_HYPHEN}]*{_HYPHEN}?")
@@ -77,7 +77,7 @@ def _lines(text_page: Any, page: int) -> list[_Line]:
         index = max(0, FPDFText_GetCharIndexFromTextIndex(text_page, line.start))
         left, bottom, _, top = text_page.get_charbox(index, loose=True)
         # An accent over a capital is drawn higher than the line, and so may be moved to its end.
-        text = _ACCENTED.sub(_composed, line.text.translate(_CODES)).rstrip(" " + "".join(_ACCENTS))
+        text = _ACCENTED.sub(_composed, line.text.translate(_T1_CODES)).rstrip(" " + "".join(_ACCENTS))
         lines.append(line._replace(text=text, left=left, height=top - bottom))
     return lines
 
@@ -91,7 +91,8 @@ def _without_numbering(lines: list[_Line]) -> list[_Line]:
         for number, match in numbers.items()
         if any(number - 1 in near or number + 1 in near for near in found[max(0, index - 2) : index + 3])
     }
-    for index, match in counting.items() if len(counting) > max(min(4, len(lines) - 2), len(lines) / 3) else ():
+    numbered = len(counting) > max(min(4, len(lines) - 2), len(lines) / 3)
+    for index, match in counting.items() if numbered else ():
         text = match.string[: match.start()] + match.string[match.end() :]
         start = lines[index].start + (0 if match.start() else match.end())
         lines[index] = lines[index]._replace(text=re.sub(r"(?<=\w)-$", _HYPHEN, text), start=start)
@@ -135,7 +136,8 @@ def _without_later_sections(lines: list[_Line]) -> Iterator[_Line]:
     for line in lines:
         if is_heading(line.text):
             heading, ended = line.height, False
-        ended = ended or (large < 0.98 * heading < line.height and len(line.text) < 80 and not is_heading(line.text))
+        elif large < 0.98 * heading < line.height and len(line.text) < 80:
+            ended = True
         if not ended:
             yield line
 

@@ -87,10 +87,11 @@ def _query(questions: Sequence[Question]) -> str:
 
 def _patterns(question: Question) -> list[str]:
     """A loose question finds a title whose first half, or whose second half, is right."""
-    title, words = question.text, search_words(question.text)
+    title = question.text
     opening = _prefix(title[:_PREFIX_CHARS])
     if question.kind != "loose" and len(opening) > 2:
         return [_starting(opening)]
+    words = search_words(title)
     middle = min((gap.start() for gap in re.finditer(" |$", title)), key=lambda at: abs(at - len(title) / 2))
     ending = words[-max(2, min(len(set(words) & set(query_words(title[middle:]))), 5)) :]
     ending_starts = title.rfind(ending[0])

@@ -149,7 +149,7 @@ def _is_only_a_source(text: str) -> bool:
     """A physics-style reference goes from its authors straight to "Phys. Rev. B 54, 11169 (1996)"."""
     name = re.split(r"\d", text, maxsplit=1)[0].rstrip(" .,(")
     numbers = text[len(name) :]
-    sentences = re.search(r"\w{9}[.?] |\w{3} (?<![A-Z]{3} )\w{4,}[.?] |[,:(]|[\u3040-\ud7af]", name)
+    sentences = re.search(r"\w{9}[.?] |\w{3} (?<![A-Z]{3} )\w{4,}[.?] |[,:(]|" + _UNSPACED, name)
     return (
         not (sentences or lower_case_words(name) or re.search(r"[^\W\d]{5}", numbers))
         and len(name.split()) <= 6
