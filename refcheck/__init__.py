@@ -2,8 +2,9 @@
 
 from refcheck.api import check, read
 from refcheck.errors import ReadError, RefcheckError
-from refcheck.model import Bibliography, Citations, FieldResult, Name, Problem, Record, Reference, Report, Result
+from refcheck.model import Bibliography, Citations, FieldResult, Name, Note, Problem, Record, Reference
 from refcheck.readers import parse
+from refcheck.results import Report, Result
 from refcheck.version import __version__
 
 __all__ = [
@@ -11,6 +12,7 @@ __all__ = [
     "Citations",
     "FieldResult",
     "Name",
+    "Note",
     "Problem",
     "ReadError",
     "Record",

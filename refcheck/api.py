@@ -7,7 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from refcheck.errors import RefcheckError
-from refcheck.model import Bibliography, Name, Reference, Report
+from refcheck.model import Bibliography, Name, Reference
+from refcheck.results import Report
 from refcheck.selection import select
 from refcheck.settings import load_settings
 
@@ -55,7 +56,7 @@ def check(
     near = paths[0] if paths else Path(given[0].file) if given else None
     settings = load_settings(options, near)
     bibliography = select(paths, settings.cited_in, given if parts or not paths else None)
-    return run_check(bibliography, settings, find_lock(near), progress, started).report
+    return Report.of(run_check(bibliography, settings, find_lock(near), progress, started).report)
 
 
 def _as_bibliography(item: object) -> Bibliography:

@@ -9,10 +9,11 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from refcheck.evidence import SOURCE_NAMES, Answer, Failure, Question
+from refcheck.evidence import Answer, Failure, Question
 from refcheck.judge.dossier import Dossier
 from refcheck.judge.titles import Likeness
-from refcheck.model import Bibliography, Reference, Report, Result
+from refcheck.model import Bibliography, Note, Reference, Report, Result
+from refcheck.profiles import profile_of
 from refcheck.resolve.cache import Cache
 from refcheck.resolve.lock import FILE_NAME, Lock, read_lock
 from refcheck.resolve.rounds import Rounds
@@ -51,7 +52,7 @@ def run_check(
         load_model()  # if it is missing, say so before any request
     with closing(Cache(settings.cache_dir)) as cache:
         rounds = Rounds(
-            Store(cache, lock.answers, settings.offline, settings.refresh), settings, _opener(settings, today)
+            Store(cache, lock.answers, settings.offline, settings.refresh, lock.inherited), settings, _opener(settings, today)
         )
         resolved = rounds.resolve(
             bibliography.references,
@@ -79,7 +80,7 @@ def _opener(settings: Settings, today: date) -> Callable[[Reference], Dossier]:
     def open_dossier(reference: Reference) -> Dossier:
         dossier = Dossier(reference, today, settings.closed_world)
         dossier.add_trusted(record for library in libraries for record in library.exact(reference))
-        if libraries and not any(c.title.likeness == Likeness.SAME and c.authors_agree for c in dossier.versions):
+        if libraries and not any(c.title.likeness == Likeness.SAME and c.same_people for c in dossier.versions):
             dossier.add_trusted(record for library in libraries for record in library.loose(reference))
         return dossier
 
@@ -91,7 +92,8 @@ def _with_acceptance(result: Result, lock: Lock) -> Result:
     if not acceptance:
         return result
     if result.retracted and not acceptance.retracted:
-        return replace(result, notes=(*result.notes, "it was accepted before its retraction was known"))
+        note = Note("stale_acceptance", "it was accepted before its retraction was known")
+        return replace(result, notes=(*result.notes, note))
     return replace(result, accepted=acceptance.reason)
 
 
@@ -99,7 +101,7 @@ def _worded(failures: list[Failure]) -> list[str]:
     """One warning for each cause."""
     sources: dict[tuple[str, str], list[str]] = {}
     for failure in sorted(failures):
-        sources.setdefault((failure.cause, failure.remedy), []).append(SOURCE_NAMES[failure.source])
+        sources.setdefault((failure.cause, failure.remedy), []).append(profile_of(failure.source).name)
     return [
         f"{', '.join(names)}{': each' if len(names) > 1 else ''} {cause}; {remedy}"
         for (cause, remedy), names in sources.items()

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from refcheck.model import Record
+from refcheck.profiles import profile_of
 
 QuestionKind = Literal[
     "doi",  # the record of a DOI, in a batch
@@ -14,15 +15,6 @@ QuestionKind = Literal[
     "search",  # the works nearest to a whole reference
     "venue",  # any works from this venue and year
 ]
-SOURCE_NAMES = {
-    "crossref": "Crossref",
-    "openalex": "OpenAlex",
-    "dblp": "DBLP",
-    "datacite": "DataCite",
-    "doi.org": "doi.org",
-    "arxiv": "arXiv",
-    "library": "your library",
-}
 
 
 class Question(NamedTuple):
@@ -49,7 +41,7 @@ class Failure(NamedTuple):
     remedy: str = "run again later"
 
     def __str__(self) -> str:
-        return f"{SOURCE_NAMES[self.source]} {self.cause}; {self.remedy}"
+        return f"{profile_of(self.source).name} {self.cause}; {self.remedy}"
 
 
 def is_absence(question: Question, answer: Answer) -> bool:

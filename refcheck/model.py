@@ -8,17 +8,17 @@ from typing import Literal, NamedTuple, get_args, overload
 Field = Literal["title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv"]
 Label = Literal["correct", "partial", "fabricated", "unchecked"]
 Verdict = Literal["correct", "partial", "fabricated", "unverified"]
-Reason = Literal["source_failed", "not_covered", "too_new", "ambiguous", "unparsed", "not_in_library"]
+Reason = Literal["suspect", "source_failed", "not_covered", "too_new", "ambiguous", "unparsed", "not_in_library"]
 ProblemCode = Literal["unreadable_entry", "duplicate_key", "missing_entry", "suspect_entry"]
+NoteCode = Literal["reason", "field", "minor", "published", "notice", "bare_identifier", "stale_acceptance"]
 Kind = Literal[
     "article", "proceedings", "chapter", "book", "preprint", "thesis", "report", "web", "software", "dataset",
     "review", "notice", "other",
 ]  # fmt: skip
 
 FIELDS: tuple[Field, ...] = get_args(Field)
-IDENTIFIERS: tuple[Field, ...] = ("doi", "arxiv")
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
-DEFAULT_FAIL_ON = frozenset({"partial", "fabricated", "retracted"})
+DEFAULT_FAIL_ON = frozenset({"partial", "fabricated", "suspect", "retracted"})
 
 
 class Name(NamedTuple):
@@ -63,6 +63,8 @@ class Reference(Work):
     file: str = ""
     line: int = 0
     series: str = ""
+    venue_implied: bool = False  # `venue` is from a note, or is the name of a macro
+    remark: str = ""  # what else the entry says of its publication, as "in press"
     aliases: tuple[str, ...] = ()  # other keys that cite it
     raw: str = ""  # the whole string, if the reference was a formatted one
     doubtful: bool = False  # the reader may have cut `raw` in the wrong places
@@ -131,10 +133,27 @@ class FieldResult(NamedTuple):
     found: str | None = None
     source: str | None = None
     note: str | None = None
+    minor: bool = False  # it differs in a way that noise explains
+    difference: str | None = None  # the kind, by its code
 
     @property
     def wrong(self) -> bool:
         return self.label in ("partial", "fabricated")
+
+
+class Note(str):
+    """A sentence for people, with a code for programs."""
+
+    __slots__ = ("code",)
+    code: NoteCode
+
+    def __new__(cls, code: NoteCode, text: str) -> "Note":
+        note = super().__new__(cls, text)
+        note.code = code
+        return note
+
+    def __reduce__(self) -> tuple[type, tuple[str, str]]:
+        return Note, (self.code, str(self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,11 +179,12 @@ class Result:
     record: Record | None = None
     retracted: bool = False
     citations: Citations = field(default_factory=Citations)
-    notes: tuple[str, ...] = ()  # when there is a `reason`, the first note spells it out
-    leads: tuple[Record, ...] = ()  # the real works nearest to a fabricated one
+    notes: tuple[Note, ...] = ()  # when there is a `reason`, the first note spells it out
+    leads: tuple[Record, ...] = ()  # the real works nearest to one that was not found
     certain: bool = False  # `record` is beyond doubt the cited version, from a source with authority
     accepted: str | None = None  # the reason that a user gave for vouching for it
     similarity: float | None = None
+    versions: tuple[Record, ...] = field(default=(), repr=False)  # every record of the work
 
     @property
     def key(self) -> str:
@@ -174,12 +194,20 @@ class Result:
     def score(self) -> int | None:
         return {"correct": 2, "partial": 1, "fabricated": 0}.get(self.verdict)
 
+    @property
+    def minor(self) -> bool:
+        """Whether a field differs in a way that noise explains."""
+        return any(field.minor for field in self.fields.values())
+
+    @property
+    def outcomes(self) -> set[str]:
+        """Those that `--fail-on` can name."""
+        flags = {"suspect": self.reason == "suspect", "retracted": self.retracted, "minor": self.minor}
+        return {self.verdict, *(name for name, is_set in flags.items() if is_set)}
+
     def fails(self, fail_on: frozenset[str] = DEFAULT_FAIL_ON) -> bool:
         """Whether this result closes the gate."""
-        return self.accepted is None and (self.verdict in fail_on or (self.retracted and "retracted" in fail_on))
-
-    def _repr_html_(self) -> str:
-        return Report((self,))._repr_html_()
+        return self.accepted is None and not fail_on.isdisjoint(self.outcomes)
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,14 +251,3 @@ class Report(Sequence[Result]):
         if any(r.fails(self.fail_on) for r in self.results) or any(map(self.problem_fails, self.problems)):
             return 1
         return 0 if self.complete or self.allow_incomplete else 3
-
-    def render(self, format: str = "text") -> str:
-        """The report as the command writes it with `--format`."""
-        from refcheck.report import render
-
-        return render(self, format)
-
-    def _repr_html_(self) -> str:
-        from refcheck.report.html import fragment
-
-        return fragment(self)

@@ -11,7 +11,7 @@ from refcheck.errors import ReadError, RefcheckError
 from refcheck.model import DEFAULT_FAIL_ON
 from refcheck.readers.files import read_text
 
-MAY_FAIL = ("partial", "fabricated", "retracted", "unverified", "missing_entry", "duplicate_key")
+MAY_FAIL = ("partial", "fabricated", "suspect", "retracted", "minor", "unverified", "missing_entry", "duplicate_key")
 _ENVIRONMENT = {"mailto": "REFCHECK_MAILTO", "openalex_key": "OPENALEX_API_KEY", "cache_dir": "REFCHECK_CACHE_DIR"}
 _LIST = "a string or a list of strings"
 # A settings file arrives with a repository, so it can name no host and no key.

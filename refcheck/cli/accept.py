@@ -9,7 +9,7 @@ from refcheck.cli.shared import PATH, checked, cited_in_option, settings_from, s
 from refcheck.errors import RefcheckError
 from refcheck.gate.repository import named_or_all
 from refcheck.model import Bibliography
-from refcheck.report.wording import inert, needs_attention
+from refcheck.report.wording import inert, status_of
 from refcheck.selection import select
 
 _ADOPTED = "already there when refcheck was adopted"
@@ -46,7 +46,7 @@ def accept(file: Path | None, keys: tuple[str, ...], reason: str | None, everyth
         lock.keep(result.reference.file, answers)
     lock.save()
     for result in accepted:
-        state = ("retracted" if result.retracted else result.verdict) if needs_attention(result) else "correct"
+        state = "retracted" if result.retracted else status_of(result)
         click.echo(inert(f"accepted {result.key} ({state})"))
     for problem in filter(report.problem_fails, report.problems):
         warn(f"{problem.file}:{problem.line}: {problem.message}; this has to be mended, and cannot be accepted")

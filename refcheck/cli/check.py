@@ -44,8 +44,8 @@ def check(
 
     Reads BibTeX, JSON, RIS, formatted lists, .bbl, .docx and PDF. For a .tex file, checks what it cites.
 
-    Exit codes: 0 passed; 1 a partial, fabricated, retracted or unreadable entry; 2 bad usage or an unreadable
-    file; 3 nothing found wrong, but a source that was needed failed.
+    Exit codes: 0 passed; 1 a partial, fabricated, suspect, retracted or unreadable entry; 2 bad usage or an
+    unreadable file; 3 nothing found wrong, but a source that was needed failed.
     """
     started = time.monotonic()
     paths = [file for file in files if str(file) != "-"]

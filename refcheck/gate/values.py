@@ -88,7 +88,7 @@ def _authors(written: str, reference: Reference, record: Record) -> str:
         raise ValueError("the record's list is incomplete")
     pieces = [piece for piece in split_authors(written) if piece.lower() != "others"]
     places = align(reference.authors, record.authors) if len(pieces) == len(reference.authors) else {}
-    kept = {place: pieces[index] for index, place in places.items()}
+    kept = {place.position: pieces[index] for index, place in places.items()}
     count = min(max(len(reference.authors), 1) if reference.et_al else len(record.authors), _MOST_AUTHORS)
     names = [kept.get(j) or _name(name, "," in pieces[0]) for j, name in enumerate(record.authors[:count])]
     separator = re.search(r"\s+and\s+", written)

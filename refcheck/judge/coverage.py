@@ -1,18 +1,25 @@
-"""When absence is evidence: whether the sources would hold the work that a reference describes."""
+"""Whether the sources would hold the work that a reference describes: surely, probably, or perhaps not."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from refcheck.judge.numbers import OLD
-from refcheck.judge.venue_names import Known
-from refcheck.judge.venues import Relation, claim_of, relate_venue
+from refcheck.judge.titles import is_distinctive
+from refcheck.judge.venues import venue_difference
 from refcheck.model import Reason, Record, Reference
-from refcheck.text.words import is_english, is_latin
+from refcheck.profiles import DATACITE, Profile, profile_of
+from refcheck.text.names import is_group
+from refcheck.text.venues import Sort, claim_of
+from refcheck.text.words import is_english
 
-RECENT = 2005  # since then, nearly every journal and proceedings registers DOIs
+OLDEST_IN_FULL = 1970  # before then, even an indexed journal has gaps
+RECENT_IN_A_JOURNAL = 2000  # since then, nearly every journal and large meeting is indexed
+RECENT = 2015  # since then, so are most small meetings, and a paper with no venue is most often a preprint
 MONTHS_TO_INDEX_A_MEETING = 6
+MONTHS_TO_INDEX_A_YEAR = 16  # from its start
+
+_SORT_OF_KIND: dict[str, Sort] = {"article": "journal", "proceedings": "meeting"}
 _UNINDEXED = {
     "book": "books",
     "chapter": "chapters of books",
@@ -22,108 +29,85 @@ _UNINDEXED = {
     "software": "software",
     "dataset": "data sets",
 }
-_REGIONAL = re.compile(
-    r"\b(?:univ|college|law\b|national(?! acad)|chinese|china|indian?|korean?|japan|turk|iran|brazil|polish|russia"
-    r"|african?|nigeria|pakistan|egypt|indonesia|malaysia|thai|user group|bulletin|abstracts?\b)",
-    re.I,
-)
+_FORTHCOMING = re.compile(r"\b(?:in press|to appear|forthcoming|submitted|under review|in prep|unpublished)", re.I)
+_YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
+_TRANSLATED = re.compile(r"[(\[][Ii]n [A-Z][a-z]+(?:an|ese|sh|ch|ic|k)\b")  # "(in Russian)"
+_SCHOLARLY_LINK = re.compile(r"doi\.org|arxiv|openreview|aclanthology|dblp|neurips|nips\.cc|mlr\.press|thecvf|scholar")
 
 
 class Gap(NamedTuple):
-    """Why absence proves nothing."""
+    """Why a real work may well be in no index."""
 
     reason: Reason
     why: str
-    ask_registry: bool = False  # records from that venue and year would close the gap
 
 
-_TOO_NEW = Gap("too_new", "it may be too new to be indexed")
-
-
-def gap_in_coverage(reference: Reference, today: date, neighbours: Sequence[Record] = ()) -> Gap | None:
-    """`neighbours` are other records that were seen; those from the cited venue show that it is indexed."""
+def full_index(reference: Reference, today: date, records: Iterable[Record]) -> Profile | None:
+    """The source that holds all of the cited venue and year. Any `records` from there show that a registry does."""
     claim, year = claim_of(reference), reference.year
-    if reference.kind in _UNINDEXED and not claim.known and not (reference.arxiv and claim.sort == "preprint"):
-        return Gap("not_covered", f"the sources hold few {_UNINDEXED[reference.kind]}")
-    if claim.sort == "preprint":
-        return _gap_for_preprint(reference, today)
-    if not claim.words and not claim.workshop and _is_unnamed_conference_paper(reference):
-        return _TOO_NEW if _is_too_new(year, None, today) else None
-    if not claim.published or claim.sort == "series":
-        return Gap("not_covered", "it names no journal or conference")
-    if claim.workshop or (claim.known and claim.known.holder == "none"):
-        return Gap("not_covered", f"the sources hold only part of {'workshops' if claim.workshop else claim.text}")
-    if not year:
-        return Gap("ambiguous", "it gives no year")
-    return None if year > today.year + 1 else _gap_for_venue(reference, year, today, neighbours)
-
-
-def _gap_for_venue(reference: Reference, year: int, today: date, neighbours: Sequence[Record]) -> Gap | None:
-    claim = claim_of(reference)
-    if year < max(OLD, claim.known.since if claim.known else 0) or not is_latin(reference.title):
-        return Gap("not_covered", f"the sources hold only part of this venue's {year} volume")
-
-    def any_from_venue(test: Callable[[Record], bool]) -> bool:
-        return any(test(record) and relate_venue(reference, record, False) == Relation.SAME for record in neighbours)
-
-    if not (claim.known or should_be_indexed(reference) or any_from_venue(lambda record: _shows(record, year))):
-        return Gap(
-            "not_covered", f"nothing shows that the sources index this venue for {year}", claim.sort != "meeting"
-        )
-    if _is_too_new(year, claim.known, today):
-        in_print = bool(reference.volume and reference.pages)
-        if not (in_print and any_from_venue(lambda record: record.volume == reference.volume)):
-            return _TOO_NEW._replace(ask_registry=in_print)
+    if not year or claim.workshop or _is_forthcoming(reference) or (reference.kind in _UNINDEXED and not claim.known):
+        return None
+    if claim.is_arxiv:
+        return None if _is_too_new(reference, today) else DATACITE
+    if claim.known and claim.known.holder and year >= claim.known.since and not _is_too_new(reference, today):
+        return profile_of(claim.known.holder)
+    for record in records:
+        is_registered = record.kind == "article" and profile_of(record.source).holds_doi_records
+        same_volume = record.volume == reference.volume != ""
+        is_complete = year >= OLDEST_IN_FULL and (same_volume or not _is_too_new(reference, today))
+        if is_registered and is_complete and record.year == year and venue_difference(reference, record).agrees:
+            return profile_of(record.source)
     return None
 
 
-def _shows(neighbour: Record, year: int) -> bool:
-    """Whether a record shows that its venue is indexed for a year. One that has begun to register DOIs goes on."""
-    return neighbour.year == year or (neighbour.source == "crossref" and RECENT <= (neighbour.year or 0) <= year)
-
-
-def _gap_for_preprint(reference: Reference, today: date) -> Gap | None:
-    if not re.search("arxiv|corr", claim_of(reference).text, re.I):
-        return Gap("not_covered", "the sources hold only part of this preprint server")
-    return _TOO_NEW if _is_too_new(reference.year, None, today) else None
-
-
-def should_be_indexed(reference: Reference) -> bool:
-    """A recent, international journal or conference, going by how it is cited."""
-    claim = claim_of(reference)
-    formal = claim.sort == "journal"
-    if claim.sort == "meeting":
-        formal = bool(
-            re.search(r"international|\bint\.|ieee|acm|^(?:annual )?(?:conference|symposium) on", claim.text, re.I)
-        )
-    seen_online = bool(reference.url) and not reference.doi
-    regional = not is_english(claim.text) or _REGIONAL.search(claim.text)
-    return formal and (reference.year or 0) >= RECENT and not (seen_online or regional)
-
-
-def is_bare(reference: Reference) -> bool:
-    """Whether a venue is only words. People who have been to a real one add its acronym, number, host or link."""
-    claim = claim_of(reference)
-    return not (
-        claim.known
-        or re.search(r"\d|\b(?!ACM|IEEE)[A-Z]\w+[A-Z]|(?:[Ff]irst|[Ss]econd|[Tt]hird|[hnrfv]th)\b", claim.text)
-        or reference.url
-    )
-
-
-def _is_unnamed_conference_paper(reference: Reference) -> bool:
-    """Semantic Scholar exports reports in this form too. Its entries are known by their link, key or age."""
-    exported = reference.url or re.fullmatch(r"[A-Z]\w*\d{4}[A-Z]\w*[A-Z]", reference.key)
-    return (
-        reference.kind == "proceedings"
-        and len(reference.authors) + reference.et_al > 1
-        and (reference.year or 0) >= 2020
-        and not exported
-    )
-
-
-def _is_too_new(year: int | None, known: Known | None, today: date) -> bool:
-    if not year or year > today.year + 1:  # a future year is no excuse
+def _is_too_new(reference: Reference, today: date) -> bool:
+    year, known = reference.year, claim_of(reference).known
+    if not year or year > today.year + 1:  # a year that is still to come is no excuse
         return False
-    months = known.month + MONTHS_TO_INDEX_A_MEETING if known and known.month else 16
+    months = known.month + MONTHS_TO_INDEX_A_MEETING if known and known.month else MONTHS_TO_INDEX_A_YEAR
     return (today.year - year) * 12 + today.month < months
+
+
+def sort_of(reference: Reference, records: Iterable[Record]) -> Sort:
+    """What sort of place is cited: as any records from there say, or else as its name suggests."""
+    claim = claim_of(reference)
+    if claim.sort in ("none", "preprint") or claim.known:
+        return claim.sort
+    kinds = (record.kind for record in records if venue_difference(reference, record).agrees)
+    return next((_SORT_OF_KIND[kind] for kind in kinds if kind in _SORT_OF_KIND), claim.sort)
+
+
+def gap_of(reference: Reference, records: Iterable[Record]) -> Gap | None:
+    """None if it reads as a recent paper, which some index would probably hold."""
+    claim, sort = claim_of(reference), sort_of(reference, records)
+    names_a_place = sort in ("journal", "meeting", "series", "preprint") or (sort == "plain" and bool(reference.pages))
+    if _is_forthcoming(reference):
+        return Gap("too_new", "it is marked as not yet published")
+    if reference.kind in _UNINDEXED and not (claim.known or claim.is_arxiv):
+        return Gap("not_covered", f"the sources hold few {_UNINDEXED[reference.kind]}")
+    if sort == "informal" or (not names_a_place and _reads_as_grey_literature(reference)):
+        return Gap("not_covered", "it reads as a report, a web page or a press piece, which the sources seldom hold")
+    if not (is_english(reference.title) and is_english(claim.text)) or _TRANSLATED.search(_remarks(reference)):
+        return Gap("not_covered", "the sources lack many works that are not in English")
+    is_established = claim.known or (names_a_place and sort != "meeting" and reference.kind != "proceedings")
+    year = reference.year or max(map(int, _YEAR.findall(reference.raw)), default=None)
+    if year and year < (RECENT_IN_A_JOURNAL if is_established else RECENT):
+        return Gap("not_covered", f"the sources lack many works of {year}")
+    if not (year or names_a_place or is_distinctive(reference.title)):
+        return Gap("ambiguous", "it gives too little to tell what kind of work it is")
+    return None
+
+
+def _reads_as_grey_literature(reference: Reference) -> bool:
+    """It is by nobody or by an organisation, or links to an ordinary site."""
+    people = [name for name in reference.authors if not is_group(str(name))]
+    by_people = reference.et_al or len(people) > 1 or any(name.given for name in people)
+    return not by_people or (bool(reference.url) and not _SCHOLARLY_LINK.search(reference.url))
+
+
+def _is_forthcoming(reference: Reference) -> bool:
+    return _FORTHCOMING.search(f"{reference.venue} {_remarks(reference)}") is not None
+
+
+def _remarks(reference: Reference) -> str:
+    return reference.remark or reference.raw.replace(reference.title, "", 1)

@@ -4,10 +4,13 @@ from collections.abc import Iterable
 from datetime import date
 
 from refcheck.evidence import Answer, Failure, Question
-from refcheck.judge.comparison import Comparison, compare
-from refcheck.judge.coverage import Gap, gap_in_coverage
+from refcheck.judge.coverage import Gap, full_index, gap_of
+from refcheck.judge.matching import Comparison, Match, compare
+from refcheck.judge.titles import LOOSE_SHARE_OF_WORDS
 from refcheck.judge.versions import versions_of
 from refcheck.model import Record, Reference
+from refcheck.profiles import Profile, profile_of
+from refcheck.schemes import Scheme, schemes_of
 
 
 class Dossier:
@@ -16,20 +19,21 @@ class Dossier:
         self.answers: dict[Question, Answer] = {}
         self.failures: dict[Question, Failure] = {}  # of questions that were needed
         self.records: list[Record] = []
-        self.trusted = 0  # how many of the first records are from a library
+        self.trusted: list[Record] = []  # those from a library
         self.comparisons: list[Comparison] = []
         self.revision = 0  # changes with whatever could change a label
         self._versions: list[Comparison] | None = []
 
     def add_answer(self, question: Question, answer: Answer) -> None:
         self.answers[question] = answer
-        self.revision += question.kind in ("handle", "single", "venue")  # these speak without adding a record
+        if not self._is_confirmed():  # an absence speaks too
+            self.revision += 1
         self._add(answer.records)
 
     def add_trusted(self, records: Iterable[Record]) -> None:
         """A library's records. Those from a dump keep the name of their source."""
         self._add(records)
-        self.trusted = len(self.records)
+        self.trusted = list(self.records)
 
     def _add(self, records: Iterable[Record]) -> None:
         for record in records:
@@ -39,40 +43,51 @@ class Dossier:
                 self._versions = None
                 self.revision += 1
 
+    def _is_confirmed(self) -> bool:
+        return any(c.match == Match.VERSION for c in self._versions or ()) and not schemes_of(self.reference)
+
+    @property
+    def full_index(self) -> Profile | None:
+        return full_index(self.reference, self.today, self.records)
+
     @property
     def gap(self) -> Gap | None:
-        return None if self.closed_world else gap_in_coverage(self.reference, self.today, self.records)
+        """Why the work may be real though no source has it."""
+        return None if self.closed_world or self.full_index else gap_of(self.reference, self.records)
 
     @property
     def versions(self) -> list[Comparison]:
         """The records of the work, the cited version first."""
         if self._versions is None:
-            self._versions = versions_of(self.reference, self._sound(), self._is_covered)
+            sound = [c for c in self.comparisons if c.profile.has_authority or not self._is_disowned(c)]
+            self._versions = versions_of(sound, Match.LOCATED)
+            # A mere likeness is the work only where a record of what is cited should exist.
+            if sound and not self._versions and not self.gap:
+                self._versions = versions_of(sound, Match.LOOKALIKE)
         return self._versions
 
-    def _is_covered(self) -> bool:
-        return (gap := self.gap) is None or gap.reason == "too_new"
+    def _is_disowned(self, copy: Comparison) -> bool:
+        """Whether the registry of a record's DOI shows it to be another work's."""
+        doi = copy.record.doi
+        if not doi or not any(r.doi == doi and r.title and profile_of(r.source).has_authority for r in self.records):
+            return False
+        shares = [c.title.share for c in self.comparisons if c.record.doi == doi and c.profile.has_authority]
+        return not shares or copy.title.share < min(LOOSE_SHARE_OF_WORDS, *shares)
 
-    def _sound(self) -> list[Comparison]:
-        """Without OpenAlex's records that the registry of the same DOI shows to be another work's."""
-        registered = {record.doi: record for record in self.records if record.source != "openalex" and record.doi}
-        related = {c.record.doi: c.title.share for c in self.comparisons if c.authority}
-        return [
-            c
-            for c in self.comparisons
-            if c.authority
-            or not (c.record.doi in registered and registered[c.record.doi].title)
-            or (c.record.doi in related and c.title.share >= min(0.5, related[c.record.doi]))
-        ]
+    def has_heard(self, source: Profile) -> bool:
+        """Whether it has answered a search for the work with a list that was not crowded."""
+        asked = (q for q, answer in self.answers.items() if q.source == source.id and not answer.crowded)
+        return any(question.kind in ("title", "loose", "search") for question in asked)
 
-    def holder_of(self, doi: str) -> Record | None:
-        """The record that a DOI leads to, from its registry if possible."""
-        aliased = (
-            r for q, answer in self.answers.items() if q.kind == "single" and q.text == doi for r in answer.records
-        )
-        held = [*(record for record in self.records if record.doi == doi), *aliased]
-        return min(held, key=lambda record: record.source == "openalex", default=None)
+    def holder_of(self, scheme: Scheme, key: str) -> Record | None:
+        """The record that an identifier leads to, from its registry if possible."""
+        by_alias = (answer.records for q, answer in self.answers.items() if q.kind == "single" and q.text == key)
+        held = [record for record in self.records if scheme.is_key_of(key, record)]
+        held += [record for records in by_alias for record in records]
+        return max(held, key=lambda record: profile_of(record.source).has_authority, default=None)
 
-    def is_unregistered(self, doi: str) -> bool:
-        answer = self.answers.get(Question("doi.org", "handle", doi))
-        return answer is not None and not answer.registered
+    def exists(self, scheme: Scheme, key: str) -> bool | None:
+        """What an identifier's register says of it. None if it has not been heard."""
+        question = scheme.existence_question(key)
+        answer = self.answers.get(question) if question else None
+        return None if answer is None else answer.registered or bool(answer.records)

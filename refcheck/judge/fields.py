@@ -1,214 +1,209 @@
-"""The label of each field of a work that was found: which records may speak to it, and what they say."""
+"""The label of each field of a work that was found: which records may speak to it, and what they say together."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from functools import partial
+from typing import NamedTuple
 
-from refcheck.judge.comparison import Comparison
-from refcheck.judge.coverage import is_bare, should_be_indexed
+from refcheck.judge.differences import NOT_ON_RECORD, SAME, Difference, Finding, Weight
 from refcheck.judge.dossier import Dossier
-from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excused
-from refcheck.judge.identifiers import judge_identifier
-from refcheck.judge.numbers import OLD, judge_issue, judge_pages, judge_volume, judge_year, same_first_page
-from refcheck.judge.titles import judge_title
-from refcheck.judge.venues import Relation, claim_of, relate_venue
-from refcheck.model import Field, FieldResult, Record, Reference
-from refcheck.text.words import is_english, squash, words
+from refcheck.judge.identifiers import identifier_difference
+from refcheck.judge.matching import Comparison
+from refcheck.judge.misreading import may_be_misread
+from refcheck.judge.numbers import issue_difference, pages_difference, volume_difference
+from refcheck.judge.titles import title_difference
+from refcheck.judge.years import year_difference
+from refcheck.model import Field, FieldResult, Label, Record, Reference
+from refcheck.schemes import Scheme, schemes_of
+from refcheck.text.venues import claim_of
 
-Spoken = tuple[Finding, Record | None]
+Fields = Mapping[Field, FieldResult]
+
+MOST_OF_THE_PEOPLE = 0.75
+YEARS_BETWEEN_VERSIONS = 3
 _NUMBERS: dict[Field, Callable[[Reference, Record], Finding]] = {
-    "volume": judge_volume,
-    "issue": judge_issue,
-    "pages": judge_pages,
+    "volume": volume_difference,
+    "issue": issue_difference,
+    "pages": pages_difference,
 }
-_PAPERS = ("article", "proceedings", "preprint", "other")
-_OTHER_VERSION = "the record is of another version"
+_LABELS: dict[Weight, Label] = {Weight.AGREES: "correct", Weight.PARTLY_WRONG: "partial", Weight.WRONG: "fabricated"}
+_NOT_PAPERS = ("book", "chapter", "thesis", "report")
 
 
-def judge_fields(dossier: Dossier) -> dict[Field, FieldResult]:
-    reference, versions = dossier.reference, dossier.versions
-    best = versions[0]
-    venue = _judge_venue(dossier)
-    on_record = is_cited_version(reference, best) or venue[0].wrong
-    own = [c for c in versions if _same_version(c, best)]
-    spoken: dict[Field, Spoken] = {
-        "title": _hear(versions, lambda c: judge_title(reference.title, c.title, c.record)),
-        "authors": _hear(versions, lambda c: c.authors.finding),
-        "year": _judge_year(dossier, own, on_record, venue[0]),
+class Said(NamedTuple):
+    finding: Finding
+    record: Record | None = None
+
+
+def judge_fields(dossier: Dossier) -> Fields:
+    reference, versions, best = dossier.reference, dossier.versions, dossier.versions[0]
+    venue = _venue(dossier)
+    # Where the cited venue is the mistake, no version is missing.
+    on_record = best.is_cited_version or venue.finding.wrong
+    said: dict[Field, Said] = {
+        "title": _hear("title", versions, lambda c: title_difference(reference.title, c.title)),
+        "authors": _hear("authors", versions, lambda c: c.authors.finding),
+        "year": _year(dossier, venue.finding),
         "venue": venue,
     }
     if not on_record:
-        if spoken["title"][0].wrong and not best.by_identifier:
-            spoken["title"] = excused(_OTHER_VERSION), best.record
-        # An entry that names no other place has no unseen version in which to have gained an author.
-        elsewhere = claim_of(reference).published or reference.kind not in _PAPERS
-        if spoken["authors"][0].wrong and (best.authors.share or 0) >= (0.75 if elsewhere else 1):
-            spoken["authors"] = excused(_OTHER_VERSION), best.record
-    for name, judge in _NUMBERS.items():
-        if getattr(reference, name):
-            finding, record = _hear(own, lambda c, judge=judge: judge(reference, c.record))  # type: ignore[misc]
-            spoken[name] = (finding, record) if on_record or not finding.wrong else (SILENT, None)
-    for name in ("doi", "arxiv"):
-        if getattr(reference, name):
-            spoken[name] = _judge_identifier(dossier, name, on_record)
-    results = {name: _result(reference, name, *said, best) for name, said in spoken.items()}
+        said |= _allowing_for_another_version(said, best)
+    said |= {name: _number(dossier, name, venue.finding) for name in _NUMBERS if getattr(reference, name)}
+    said |= {scheme.field: _identifier(dossier, scheme, on_record) for scheme in schemes_of(reference)}
+    said = {name: _allowing_for_the_reader(name, heard, best) for name, heard in said.items()}
+    serious = [name for name, heard in said.items() if heard.finding.weight >= Weight.SLIP]
+    results = {name: _result(name, heard, best, lone=len(serious) == 1) for name, heard in said.items()}
     return {name: result for name, result in results.items() if result.cited}
 
 
-def judge_against(reference: Reference, record: Record, today: date) -> dict[Field, FieldResult]:
+def judge_against(reference: Reference, record: Record, today: date) -> Fields:
     """With one record as all that is known. Empty if it is not the same work."""
     dossier = Dossier(reference, today, closed_world=True)
     dossier.add_trusted([record])
     return judge_fields(dossier) if dossier.versions else {}
 
 
-def is_cited_version(reference: Reference, c: Comparison) -> bool:
-    if c.venue == Relation.SAME or c.same_place:
-        return True
-    if not reference.venue and c.same_year and same_first_page(reference, c.record):
-        return True
-    if c.by_identifier and (c.published or not claim_of(reference).published):
-        return reference.doi == c.record.doi or not c.published
-    return c.venue == Relation.UNSURE and c.published and c.same_year and claim_of(reference).published
-
-
-def _same_version(c: Comparison, best: Comparison) -> bool:
-    return c is best or c.record.doi == best.record.doi != "" or c.venue == best.venue == Relation.SAME
-
-
-def _hear(comparisons: Sequence[Comparison], judge: Callable[[Comparison], Finding]) -> Spoken:
-    """Any record may confirm. OpenAlex contradicts only if there is no other, and an excuse beats a contradiction."""
+def _hear(name: Field, comparisons: Sequence[Comparison], difference: Callable[[Comparison], Finding]) -> Said:
+    """Any record may confirm. Failing that, the kindest of those with authority is believed, if there are any."""
     heard = []
     for c in comparisons:
-        if (finding := judge(c)).label == "correct":
-            return finding, c.record
-        heard.append((finding, c))
-    heard = [(finding, c) for finding, c in heard if c.authority] or heard
-    speaking = [(finding, c.record) for finding, c in heard if finding != SILENT]
-    order = ("unchecked", "partial", "fabricated")
-    return min(speaking, key=lambda said: order.index(said[0].label), default=(SILENT, None))
+        finding = difference(c)
+        if finding.agrees:
+            return Said(finding, c.record)
+        heard.append((c, _as_far_as_believed(name, finding, c)))
+    heard = [(c, finding) for c, finding in heard if c.profile.has_authority] or heard
+    speaking = [Said(finding, c.record) for c, finding in heard if finding != NOT_ON_RECORD]
+    return min(speaking, key=lambda said: said.finding.weight, default=Said(NOT_ON_RECORD))
 
 
-def _judge_year(dossier: Dossier, own: list[Comparison], on_record: bool, venue: Finding) -> Spoken:
-    reference, best = dossier.reference, dossier.versions[0]
-    if not reference.year:
-        return SILENT, None
-    if best.published and is_cited_version(reference, best) and not venue.wrong:
-        # OpenAlex often dates a conference paper by its preprint.
-        strict = [c for c in own if c.authority] if best.record.kind == "proceedings" else own
-        return _hear(strict or own, lambda c: judge_year(reference, c.record))
-    finding, record = _hear(dossier.versions, lambda c: judge_year(reference, c.record))
-    if reference.year > dossier.today.year + 1 and finding.label != "correct":
-        return Finding("fabricated", "it is in the future"), best.record
-    if finding.wrong and not on_record:
-        near = any(abs(reference.year - (c.record.year or 0)) <= 3 for c in dossier.versions)
-        reprinted = (
-            all(c.record.kind in ("chapter", "book") for c in dossier.versions) and reference.year < dossier.today.year
-        )
-        if near or reprinted or reference.venue or reference.kind not in ("article", "other", "proceedings"):
-            return excused(_OTHER_VERSION), record
-    return finding, record
+def _as_far_as_believed(name: Field, finding: Finding, c: Comparison) -> Finding:
+    """A source's known defect turns a mistake into noise, and says nothing of a lesser difference."""
+    if c.record.kind in ("software", "dataset") and finding.weight >= Weight.SLIP:
+        return Difference.LOOSELY_DESCRIBED()
+    if name in c.profile.contradicts and finding.kind.code not in c.profile.defects:
+        return finding
+    return finding._replace(weight=Weight.NOISE if finding.wrong else Weight.SILENT)
 
 
-def _judge_venue(dossier: Dossier) -> Spoken:
-    reference, versions = dossier.reference, dossier.versions
-    claim, best = claim_of(reference), versions[0]
-    if best.venue == Relation.SAME:
-        return CORRECT, best.record
-    if claim.sort == "preprint":
-        on_arxiv = next((c.record for c in versions if c.record.arxiv), None)
-        return (CORRECT, on_arxiv) if on_arxiv else (SILENT, None)
+def _copies(versions: Sequence[Comparison]) -> list[Comparison]:
+    """The records of the cited version."""
+    best = versions[0]
+    return [c for c in versions if c is best or c.record.doi == best.record.doi != "" or c.venue == best.venue == SAME]
+
+
+def _venue(dossier: Dossier) -> Said:
+    reference, versions, claim = dossier.reference, dossier.versions, claim_of(dossier.reference)
+    if versions[0].venue.agrees:
+        return Said(SAME, versions[0].record)
     if not claim.published:
-        return SILENT, None
+        on_arxiv = [c.record for c in versions if c.record.arxiv and claim.sort == "preprint"]
+        return Said(SAME, on_arxiv[0]) if on_arxiv else Said(NOT_ON_RECORD)
     published = [c for c in versions if c.published and c.record.venue]
     if not published:
-        return _judge_unrecorded_venue(dossier), best.record
-    heard = [c for c in published if c.authority] or published
-    if unsure := next((c for c in heard if c.venue == Relation.UNSURE and _may_be_cited(reference, c)), None):
-        return excused("the two names may be of one venue"), unsure.record
-    if reference.raw and claim.sort == "plain" and not reference.volume:
-        return excused("this may not be the name of a venue"), heard[0].record
-    if any(reference.doi == c.record.doi != "" or c.same_place for c in heard) or not _may_be_unindexed(dossier, heard):
-        return CONTRADICTED, heard[0].record
-    return excused("it may also have appeared there, in a version that the sources lack"), heard[0].record
+        return Said(_unrecorded_venue(dossier), versions[0].record)
+    said = _hear("venue", published, lambda c: c.venue)
+    is_pinned = any(reference.doi == c.record.doi != "" or c.same_place for c in published)
+    if said.finding.wrong and not is_pinned and _may_be_unindexed(dossier, published):
+        return Said(Difference.UNINDEXED_VERSION(), said.record)
+    return said
 
 
-def _may_be_cited(reference: Reference, c: Comparison) -> bool:
-    return not claim_of(reference).known or c.by_identifier or abs((reference.year or 0) - (c.record.year or 0)) <= 1
-
-
-def _may_be_unindexed(dossier: Dossier, published: list[Comparison]) -> bool:
-    """A workshop paper, a chapter or an old talk is often on record only as its later version or its reprint."""
-    reference, gap = dossier.reference, dossier.gap
-    if gap is None:
-        return False
-    if (claim_of(reference).workshop and not is_bare(reference)) or reference.kind in (
-        "book",
-        "chapter",
-        "thesis",
-        "report",
-    ):
-        return True
-    reprints = all(c.record.kind in ("chapter", "book", "thesis", "report") for c in published)
-    in_a_journal = (
-        reference.kind == "article"
-        and reference.volume
-        and claim_of(reference).sort in ("journal", "plain")
-        and is_english(reference.venue)
-    )
-    return reprints or not (any(c.same_year for c in published) or (in_a_journal and (reference.year or 0) >= OLD))
-
-
-def _judge_unrecorded_venue(dossier: Dossier) -> Finding:
-    """Only a preprint was found. That contradicts a venue whose index would have had the work."""
-    reference, claim = dossier.reference, claim_of(dossier.reference)
-    if dossier.versions[0].published:
-        return SILENT
-    neighbours = [record for record in dossier.records if relate_venue(reference, record, False) == Relation.SAME]
+def _unrecorded_venue(dossier: Dossier) -> Finding:
+    """No record names a venue. A preprint alone contradicts one whose index would have had the work."""
     if any(c.published for c in dossier.versions):
-        return excused("only the preprint was found")
-    if dossier.gap is None and (claim.known or any(record.year == reference.year for record in neighbours)):
-        return Finding("fabricated", "only a preprint exists; this venue's index does not have the work")
-    looked_for = any(question.kind == "venue" for question in dossier.answers)
-    if looked_for and not neighbours and is_bare(reference) and should_be_indexed(reference):
-        return Finding("fabricated", "only a preprint exists, and no index knows this venue")
-    return excused("only the preprint was found")
+        return NOT_ON_RECORD if dossier.versions[0].published else Difference.ONLY_PREPRINT()
+    index = dossier.full_index
+    return Difference.NEVER_PUBLISHED_THERE() if index and dossier.has_heard(index) else Difference.ONLY_PREPRINT()
 
 
-def _judge_identifier(dossier: Dossier, name: Field, on_record: bool) -> Spoken:
-    finding, record = judge_identifier(dossier, name)
+def _may_be_unindexed(dossier: Dossier, published: Sequence[Comparison]) -> bool:
+    """A workshop paper, a chapter or an old talk is often on record only as its later version or its reprint."""
+    reference, claim = dossier.reference, claim_of(dossier.reference)
+    if dossier.closed_world or dossier.full_index:
+        return False
+    only_reprints = all(c.record.kind in _NOT_PAPERS for c in published)
+    is_earlier = all((c.record.year or 0) > (reference.year or 0) for c in published) and not reference.volume
+    at_a_workshop = claim.workshop and not claim.is_bare
+    return reference.kind in _NOT_PAPERS or only_reprints or is_earlier or at_a_workshop
+
+
+def _year(dossier: Dossier, venue: Finding) -> Said:
+    reference, versions, best = dossier.reference, dossier.versions, dossier.versions[0]
+    hear = partial(_hear, "year", difference=lambda c: year_difference(reference, c.record))
+    if not (best.published and best.is_cited_version) or venue.wrong:
+        said = hear(versions)
+        is_to_come = (reference.year or 0) > dossier.today.year + 1
+        return Said(Difference.OTHER_YEAR(), best.record) if is_to_come and not said.finding.agrees else said
+    # An aggregator often dates a conference paper by its preprint.
+    copies = _copies(versions)
+    said = hear([c for c in copies if c.profile.has_authority or best.record.kind != "proceedings"] or copies)
+    of_the_preprint = any(c.same_year and not c.published for c in versions)
+    if said.finding.kind == Difference.NEAR_YEAR and of_the_preprint:
+        return Said(Difference.NEXT_YEAR_OR_LAST(), said.record)
+    return said
+
+
+def _allowing_for_another_version(said: Mapping[Field, Said], best: Comparison) -> dict[Field, Said]:
+    """The cited version is not on record, and versions differ a little in their titles, authors and years."""
+    reference = best.reference
+    is_elsewhere = claim_of(reference).sort not in ("none", "preprint") or reference.kind in _NOT_PAPERS
+    years_later = (reference.year or 0) - (best.record.year or 0)
+    may_be_reprint = years_later < 0 and (is_elsewhere or best.record.kind in _NOT_PAPERS)
+    only_preprint = is_elsewhere and not best.published
+    may_differ: dict[Field, bool] = {
+        "title": is_elsewhere and not best.by_identifier and not said["authors"].finding.wrong,
+        "authors": is_elsewhere and (best.authors.share or 0) >= MOST_OF_THE_PEOPLE,
+        "year": may_be_reprint or abs(years_later) <= YEARS_BETWEEN_VERSIONS or only_preprint,
+    }
+    excused = [name for name, may in may_differ.items() if may and said[name].finding.wrong]
+    return {name: Said(Difference.OTHER_VERSION(), best.record) for name in excused}
+
+
+def _number(dossier: Dossier, name: Field, venue: Finding) -> Said:
+    reference, best = dossier.reference, dossier.versions[0]
+    said = _hear(name, _copies(dossier.versions), lambda c: _NUMBERS[name](reference, c.record))
+    if said.finding.agrees:
+        return said
+    if venue.wrong:
+        falls_with_venue = name != "issue" and not said.finding.wrong and not best.same_place
+        return Said(Difference.IN_WRONG_VENUE(), said.record) if falls_with_venue else said
+    return said if best.is_cited_version else Said(NOT_ON_RECORD)
+
+
+def _identifier(dossier: Dossier, scheme: Scheme, on_record: bool) -> Said:
+    """A wrong one is shown beside the right one, if that is known."""
+    finding, holder = identifier_difference(dossier, scheme)
     if not finding.wrong:
-        return finding, record if finding == CORRECT else None
-    offered = dossier.versions[: 1 if name == "doi" else None] if on_record or name == "arxiv" else []
-    return finding, next((c.record for c in offered if c.record.text_of(name)), None)
+        return Said(finding, holder if finding.agrees else None)
+    cited_version = dossier.versions[:1] if on_record else []
+    offered = dossier.versions if scheme.outlives_versions else cited_version
+    return Said(finding, next((c.record for c in offered if c.record.text_of(scheme.field)), None))
 
 
-def _result(
-    reference: Reference, name: Field, finding: Finding, record: Record | None, best: Comparison
-) -> FieldResult:
-    found = _shown(record, name) if record else None
-    if finding.wrong and reference.raw and _may_be_misread(reference, name, found or "", best):
-        finding = excused("the reference may have been cut in the wrong place")
-    cited = found or "" if name == "title" and best.recut else reference.text_of(name)
-    return FieldResult(finding.label, cited, found, record.source if record else None, finding.note)
+def _allowing_for_the_reader(name: Field, said: Said, best: Comparison) -> Said:
+    if said.finding.weight >= Weight.SLIP and may_be_misread(name, _shown(said.record, name) or "", best):
+        return Said(Difference.MISREAD(), said.record)
+    return said
 
 
-def _may_be_misread(reference: Reference, name: Field, found: str, best: Comparison) -> bool:
-    """The reader of formatted references cut the title wrongly, or the right value is elsewhere in the string."""
-    if name == "title":
-        title, added = words(reference.title)[: len(words(found))], words(reference.title)[len(words(found)) :]
-        return title == words(found) and bool(added) and squash(best.record.venue).startswith(added[0])
-    if name in ("doi", "arxiv"):
-        return name == "doi" and found.startswith(reference.doi)  # broken across lines
-    if name == "volume" and found == str(reference.year) and len(reference.volume) < 3 and not reference.issue:
-        return True  # the volume was taken for the year, and the issue for the volume
-    telling = name in ("year", "pages") or (name == "venue" and squash(found) not in squash(reference.venue))
-    telling = telling and found != reference.volume
-    elsewhere = " ".join(words(reference.raw)).replace(" ".join(words(reference.title)), "", 1)
-    elsewhere = elsewhere.replace(" ".join(words(reference.doi)), "") if reference.doi else elsewhere
-    return best.recut or (telling and len(found) > 3 and f" {' '.join(words(found))} " in f" {elsewhere} ")
+def _result(name: Field, said: Said, best: Comparison, lone: bool) -> FieldResult:
+    finding, record = said
+    weight = Weight.PARTLY_WRONG if finding.weight == Weight.SLIP and not lone else finding.weight
+    found = _shown(record, name)
+    cited = best.record.title if name == "title" and best.recut else best.reference.text_of(name)
+    return FieldResult(
+        _LABELS.get(weight, "unchecked"),
+        cited,
+        found,
+        record.source if record else None,
+        finding.note,
+        minor=weight in (Weight.NOISE, Weight.SLIP),
+        difference=finding.kind.code,
+    )
 
 
-def _shown(record: Record, name: Field) -> str | None:
-    if name == "authors" and not record.authors:
-        return ", ".join(map(str, record.editors)) or None
-    return record.text_of(name) or (record.article_number if name == "pages" else "") or None
+def _shown(record: Record | None, name: Field) -> str | None:
+    if not record:
+        return None
+    stand_ins = {"authors": ", ".join(map(str, record.editors)), "pages": record.article_number}
+    return record.text_of(name) or stand_ins.get(name) or None

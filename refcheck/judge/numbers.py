@@ -1,99 +1,71 @@
-"""Comparing years, volumes, issues and pages."""
+"""The kinds of difference in volumes, issues and pages."""
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
-from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excused
-from refcheck.judge.venue_names import venue_name
+from rapidfuzz.distance import OSA
+
+from refcheck.judge.differences import NOT_ON_RECORD, SAME, Difference, Finding
 from refcheck.model import Record, Reference
+from refcheck.text.venues import known_meeting_of
 
-_PAGE = re.compile(r"(?:\d+:)?([a-z]{0,5})-?0*(\d{1,12})")
+NEAR_PAGES = 2
+SAME_LENGTH = 3  # pages more or fewer, between two paginations
+LONGEST_SPAN = 12  # of a combined issue, as "1-12"
+EARLY_ACCESS_ISSUE = "99"
+
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
-_LONGEST_EARLY_ACCESS = 3
-OLD = 1970  # before then, even an indexed journal has gaps and changes of numbering
-
-
-def years_of(record: Record) -> set[int]:
-    """With the year of the meeting, where its name has one: the proceedings may come later."""
-    years = {*record.other_years, *filter(None, [record.year])}
-    if record.kind in ("proceedings", "chapter") and record.year:
-        names = " ".join((record.venue, *record.other_venues))
-        years.update(
-            year for year in range(record.year - 2, record.year + 2) if re.search(f"{year}|['’]{year % 100:02}", names)
-        )
-    return years
-
-
-def judge_year(reference: Reference, record: Record) -> Finding:
-    year = reference.year
-    if not (year and record.year):
-        return SILENT
-    if year in years_of(record):
-        return CORRECT
-    ahead = record.year - year
-    if record.kind == "article" and 0 < ahead <= _LONGEST_EARLY_ACCESS:
-        in_doi = [int(found) for found in re.findall(r"[./-]((?:19|20)\d\d)[./-]", record.doi[7:])]
-        in_doi += [2000 + int(found) for found in re.findall(r"^10\.\d+/s\d{5}-0(\d\d)-", record.doi)]
-        if any(early and early <= year for early in (record.early_year, *in_doi)):
-            return excused(f"it was probably online by {year}, and in print in {record.year}")
-    by_volume = (record.source, record.kind) == ("dblp", "article") or venue_name(record.venue).sort == "series"
-    if by_volume and abs(ahead) == 1:
-        return excused("the record has the year of its volume, which may span two")
-    if record.kind == "book" and (reference.doi != record.doi or ahead > 0):
-        return excused("a book may have other editions")
-    if record.kind == "chapter" and (ahead == 1 or (ahead > 0 and record.year == record.early_year)):
-        return excused("a book may be dated later than its contents")
-    if record.source == "openalex" and abs(ahead) <= 2:
-        return excused("OpenAlex may give the year of another version")
-    if record.kind in ("software", "dataset") or (
-        record.kind == "preprint" and (-2 if record.arxiv else -10) <= ahead < 0
-    ):
-        return excused("it may have a later version")
-    return CONTRADICTED
+_PAGE = re.compile(r"(?:\d+:)?[a-z]{0,5}-?0*(\d{1,12})")  # "12", "S12", "e0012", "7:12"
+_BESIDE_PAGES = re.compile(r"\.e\d+|(?<=\d),(?=\d{3}\b)|,.*")  # "1,012-1,020.e3, discussion 1021"
+_DASH = re.compile(r"\s*[-–—‐−]+\s*(?<!\b[a-z]-)")
 
 
 def _numbers(text: str) -> set[int]:
     """Those of "12", "3-4", "Suppl 2" or "XIV"."""
-    if text.isdecimal() and len(text) < 10:
-        return {int(text)}
     if re.fullmatch("[ivxlc]{1,9}", text.lower()):
         values = [_ROMAN[letter] for letter in text.lower()]
-        return {sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))}
-    found = [int(number) for number in re.findall(r"\d{1,9}", text)]
-    span = len(found) == 2 and re.search(r"\d ?[-–] ?\d", text) and 0 < found[1] - found[0] < 12
-    return set(range(found[0], found[1] + 1)) if span else set(found)
+        return {sum(-value if value < following else value for value, following in pairwise([*values, 0]))}
+    if span := re.fullmatch(r"\D*(\d{1,9}) ?[-–] ?(\d{1,9})\D*", text):
+        first, last = int(span[1]), int(span[2])
+        if 0 < last - first < LONGEST_SPAN:
+            return set(range(first, last + 1))
+    return {int(number) for number in re.findall(r"\d{1,9}", text)}
 
 
-def judge_volume(reference: Reference, record: Record) -> Finding:
-    cited, found = _numbers(reference.volume), _numbers(record.volume)
-    if cited & found or reference.volume.lower() == record.volume.lower() != "":
-        return CORRECT
-    if not (cited and found) or record.kind == "preprint":
-        return SILENT
-    # The Journal of High Energy Physics and its kin are cited by month or issue, as volume "07" or "1907".
-    if found == {record.year} and (issue := _numbers(record.issue)) and {number % 100 for number in cited} == issue:
-        return CORRECT
-    if record.kind != "article" and (cited == {reference.year} or max(cited) < 60 <= min(found)):
-        return excused("proceedings are numbered in more than one way")
-    if (record.year or OLD) < OLD and min(found) > max(cited) + 50:
-        return excused("the publisher may have numbered its old series anew")
-    if re.fullmatch(re.escape(reference.volume + reference.issue) + r"\d?", record.volume) and not record.issue:
-        return excused("the record runs volume and issue together")
-    return CONTRADICTED
+def _agree(cited: str, found: str) -> bool:
+    return bool(cited) and (cited.lower() == found.lower() or not _numbers(cited).isdisjoint(_numbers(found)))
 
 
-def judge_issue(reference: Reference, record: Record) -> Finding:
-    cited, found = _numbers(reference.issue), _numbers(record.issue)
-    if cited & found or reference.issue.lower() == record.issue.lower() != "":
-        return CORRECT
+def same_volume(reference: Reference, record: Record) -> bool:
+    return _agree(reference.volume, record.volume)
+
+
+def volume_difference(reference: Reference, record: Record) -> Finding:
+    if same_volume(reference, record):
+        return SAME
+    if not (_numbers(reference.volume) and _numbers(record.volume)) or record.kind == "preprint":
+        return NOT_ON_RECORD
+    # Where volumes are years, a journal is cited by its issue: "JHEP 07", "JHEP 1907".
+    by_issue = record.volume == str(record.year) and _agree(reference.volume[-2:], record.issue)
+    by_issue = by_issue and not re.fullmatch(r"20[0-9]{2}", reference.volume)
+    swapped = _agree(reference.volume, record.issue) and _agree(reference.issue, record.volume)
+    run_together = reference.volume + reference.issue == record.volume
+    if by_issue or swapped or run_together or record.kind != "article":
+        return Difference.OTHER_NUMBERING()
+    return Difference.OTHER_NUMBER()
+
+
+def issue_difference(reference: Reference, record: Record) -> Finding:
+    if _agree(reference.issue, record.issue):
+        return SAME
     if not (reference.issue.isdecimal() and record.issue.isdecimal()) or record.kind != "article":
-        return SILENT
-    if (record.year or OLD) < OLD and reference.volume != record.volume:
-        return SILENT
-    if reference.issue in (record.article_number, record.pages.partition(":")[0]) or not record.pages.count("-"):
-        return excused("it may be the number of the article")
-    return CONTRADICTED
+        return NOT_ON_RECORD
+    numbered_by_article = bool(record.article_number) or ":" in record.pages or "-" not in record.pages
+    if numbered_by_article or reference.issue in (EARLY_ACCESS_ISSUE, record.volume):
+        return Difference.OTHER_NUMBERING()
+    return Difference.OTHER_NUMBER()
 
 
 class _Pages(NamedTuple):
@@ -103,56 +75,63 @@ class _Pages(NamedTuple):
 
 @lru_cache(maxsize=1 << 12)
 def _pages(text: str) -> _Pages | None:
-    text = re.sub(r"\.e\d+|(?<=\d),(?=\d{3}\b)|,.*", "", text.lower())
-    ends = [page for end in re.split(r"\s*[-–—‐−]+\s*(?<!\b[a-z]-)", text) if (page := _PAGE.search(end))]
+    """ "379-83" gives 379 and 383."""
+    ends = [page[1] for end in _DASH.split(_BESIDE_PAGES.sub("", text.lower())) if (page := _PAGE.search(end))]
     if not ends:
         return None
-    first, last = ends[0][2], ends[-1][2]
-    if len(last) < len(first):  # 379-83
-        last = first[: -len(last)] + last
+    first, last = ends[0], ends[0][: -len(ends[-1])] + ends[-1]
     return _Pages(int(first), int(last) if int(last) > int(first) else None)
 
 
 def same_first_page(reference: Reference, record: Record) -> bool:
     cited = _pages(reference.pages)
-    return cited is not None and any(
-        (found := _pages(text)) and found.first == cited.first for text in (record.pages, record.article_number)
-    )
+    found = filter(None, map(_pages, (record.pages, record.article_number)))
+    return cited is not None and any(pages.first == cited.first for pages in found)
 
 
-def judge_pages(reference: Reference, record: Record) -> Finding:
+def pages_difference(reference: Reference, record: Record) -> Finding:
     cited, found = _pages(reference.pages), _pages(record.pages) or _pages(record.article_number)
     if not (cited and found) or record.kind in ("preprint", "book"):
-        return SILENT
+        return NOT_ON_RECORD
     if same_first_page(reference, record):
-        if not (cited.last and found.last) or cited.last == found.last or found.first != cited.first:
-            return CORRECT
-        if abs(cited.last - found.last) == 1:
-            return excused(f"the record ends on page {found.last}")
-        return Finding("partial", "the last page is different")
-    if excuse := _other_numbering(record, cited, found, bool(reference.volume)):
-        return excused(excuse)
-    return (
-        Finding("partial", "the first page is different") if cited.last and cited.last == found.last else CONTRADICTED
-    )
+        return _last_page_difference(cited, found)
+    if _is_second_pagination(cited, found, record):
+        return Difference.SECOND_PAGINATION(record.pages)
+    if _is_numbered_otherwise(cited, found, record):
+        return Difference.OTHER_NUMBERING()
+    is_early_record = found.first == 1 and not (record.volume and record.kind == "article")
+    if cited.first == 1 or is_early_record:
+        return Difference.COUNTED_FROM_ONE()
+    if cited.last and cited.last == found.last:
+        return Difference.NEAR_PAGES() if _are_near(cited.first, found.first) else Difference.ONE_END_WRONG("first")
+    return Difference.OTHER_NUMBER()
 
 
-def _other_numbering(record: Record, cited: _Pages, found: _Pages, in_a_volume: bool) -> str | None:
-    if not cited.last and (str(cited.first) in record.doi[-12:] or (found.first == 1 and cited.first > 1)):
-        return "it may be the number of the article"
-    if not cited.last and found.first <= cited.first <= (found.last or 0):
-        return "it is a page within the work"
-    if cited.first == 1 and (not (found.last and in_a_volume) or record.kind != "article"):
-        return "the pages may be counted from 1"
-    if record.kind == "article" and not (record.volume or venue_name(record.venue).sort == "meeting"):
-        return "the record has the pages of an early version"
-    if (
-        record.kind != "article"
-        or ":" in record.pages
-        or record.source == "dblp"
-        or venue_name(record.venue).sort == "meeting"
-    ):
-        lengths = [pages.last - pages.first if pages.last else None for pages in (cited, found)]
-        if lengths[0] is None or lengths[1] is None or abs(lengths[0] - lengths[1]) <= 3:
-            return f"the record has pages {record.pages}; some venues have two paginations"
-    return None
+def _last_page_difference(cited: _Pages, found: _Pages) -> Finding:
+    if not (cited.last and found.last) or cited.last == found.last or cited.first != found.first:
+        return SAME
+    with_discussion_or_appendix = cited.last > found.last
+    if with_discussion_or_appendix or _are_near(cited.last, found.last):
+        return Difference.NEAR_PAGES()
+    return Difference.ONE_END_WRONG("last")
+
+
+def _are_near(a: int, b: int) -> bool:
+    return abs(a - b) <= NEAR_PAGES or OSA.distance(str(a), str(b)) == 1 or sorted(str(a)) == sorted(str(b))
+
+
+def _is_second_pagination(cited: _Pages, found: _Pages, record: Record) -> bool:
+    """The open-access proceedings of a meeting are often paged otherwise than its publisher's."""
+    in_proceedings = record.kind in ("proceedings", "chapter") or known_meeting_of(record) is not None
+    if not (in_proceedings and cited.last and found.last):
+        return False
+    return abs((cited.last - cited.first) - (found.last - found.first)) <= SAME_LENGTH
+
+
+def _is_numbered_otherwise(cited: _Pages, found: _Pages, record: Record) -> bool:
+    """One side has an article's number, or a page within the work."""
+    if not cited.last:
+        is_within = found.first <= cited.first <= (found.last or 0)
+        is_number_of_paper = record.kind != "article" or found.first == 1 or str(cited.first)[-5:] in record.doi
+        return is_within or is_number_of_paper
+    return not found.last and (record.kind != "article" or cited.first == 1)

@@ -1,48 +1,39 @@
-"""Comparing titles."""
+"""How alike two titles are, and the kind of difference between them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import OSA, Indel
 
-from refcheck.judge.finding import CONTRADICTED, CORRECT, SILENT, Finding, excused
+from refcheck.judge.differences import NOT_ON_RECORD, SAME, Difference, Finding, Weight
 from refcheck.model import Record
+from refcheck.text.spelling import SYMBOL_NAMES, is_typo, standard_words
 from refcheck.text.words import STOP_WORDS, content_words, is_english, is_latin, squash, words
 
-_SUBTITLE = re.compile(r"[:?!|]|, in (?=[A-Z])|\.(?= )|[(\[—]| [–-]+ |--")
-_CHAPTER = re.compile(r"^(?:chapter \w+|\d+)[ .:–—-]{2,}", re.I)
-_LOST_CHARACTER = re.compile(r"\ufffd|\?(?=\w)")
-# British and American spelling, and umlauts written out.
-_SPELLINGS = re.compile(
-    r"(?<=[iy])s(?=e|ation|ing|abl)|(?<=o)u(?=r)|(?<=l)l(?=e[dr]|ing)|[ao](?=e)|(?<=[aou])e|(?<=dg)e"
-)
-_NUMERALS = {
-    word: str(number)
-    for names in ("i ii iii iv v vi vii viii ix x", "one two three four five six seven eight nine ten")
-    for number, word in enumerate(names.split(), 1)
-}
-_GREEK = frozenset(
-    "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega".split()
-)
-# Written out by some, lost by others.
-_SYMBOL_NAMES = _GREEK | frozenset(
-    "ell star ast sun odot solar sub sup sim approx simeq lesssim gtrsim lt gt le ge leq geq pm times sqrt "
-    "infty prime deg tm part approximately equal less greater than".split()
-)
-_SHORT_FORMS = {"versus": "vs", "towards": "toward"}
-_ARTICLES = frozenset({"a", "an", "the"})
-_SHORT_WORDS = STOP_WORDS - {"a"} | {"no", "do", "if", "we", "up", "so"}
-_WHOLE_TITLES = ("dblp", "arxiv", "datacite", "library")
-_WHOLE_TITLES_SINCE = 2005  # older records were typed from tables of contents
+NEAR_SHARE_OF_WORDS = 0.74
+NEAR_SHARE_OF_LETTERS = 0.86
+LOOSE_SHARE_OF_WORDS = 0.5
+DISTINCTIVE_WORDS = 4
+MOST_SLIPS = 2
+_LONGEST_SYMBOL = 2
+_LONGEST_MAIN_TITLE = 400
+
+_BEFORE_SUBTITLE = re.compile(r"[:?!|;]|, in (?=[A-Z])|\.(?= )|[(\[—]| [–-]+ |--")
+# What a database adds after a title: "Otters. [Review] [45 refs]", "Otters (extended abstract)".
+_TAG = re.compile(r"(?<=[^\s\"])[\s.?]*(?:\[[^\[\]]*(?:\].{0,30})?|\([^()]*\)\W*)$")
+_TEX_LEFT_BEHIND = re.compile(r"mbox|math(?:bb|bf|cal|frak|rm|scr|sf)|text(?:bf|it|rm|sc|tt)")
+_NEGATIONS = frozenset({"no", "not", "non", "never", "without", "cannot", "dont", "anti"})
+_SHORT_WORDS = (STOP_WORDS - {"a"}) | _NEGATIONS | {"do", "if", "we", "up", "so"}
 
 
 class Likeness(IntEnum):
     OTHER = 0
     LOOSE = 1  # half of the words
     NEAR = 2  # a word or two changed
-    PART = 3  # one lacks the other's subtitle
+    PART = 3  # one lacks the other's subtitle or tag
     SAME = 4
 
 
@@ -53,137 +44,143 @@ class TitleMatch(NamedTuple):
 
 
 def match_title(cited: str, record: Record) -> TitleMatch:
-    match = _match(cited, record.title)
-    if match.likeness < Likeness.SAME and record.other_titles:
-        return max(match, *(_match(cited, title) for title in record.other_titles))
-    return match
+    return max(_match(cited, title) for title in (record.title, *record.other_titles))
 
 
 def _match(cited: str, found: str) -> TitleMatch:
     if not (squash(cited) and squash(found)):
         return TitleMatch(Likeness.OTHER, 0, found)
-    if squash(cited) == squash(found):
+    if squash(cited) == squash(found) or _standard(cited) == _standard(found):
         return TitleMatch(Likeness.SAME, 1, found)
     share = Indel.normalized_similarity(words(cited), words(found))
-    letters = Indel.normalized_similarity(squash(cited), squash(found))
-    if letters > 0.6 and _differ_only_in_form(cited, found):
-        return TitleMatch(Likeness.SAME, 1, found)
-    if any(lacks(a, b) for lacks in (_lacks_subtitle, _lacks_name) for a, b in ((cited, found), (found, cited))):
+    if _is_part(cited, found) or _is_part(found, cited) or _untagged(cited) == _untagged(found):
         return TitleMatch(Likeness.PART, share, found)
-    if share >= 0.74 or letters >= 0.86:
+    letters = Indel.normalized_similarity(squash(cited), squash(found))
+    if share >= NEAR_SHARE_OF_WORDS or letters >= NEAR_SHARE_OF_LETTERS:
         return TitleMatch(Likeness.NEAR, max(share, letters), found)
-    loose = share >= 0.5 or squash(cited) in squash(found)
+    loose = share >= LOOSE_SHARE_OF_WORDS or squash(cited) in squash(found)
     return TitleMatch(Likeness.LOOSE if loose else Likeness.OTHER, share, found)
 
 
-def _differ_only_in_form(cited: str, found: str) -> bool:
-    greek = [_GREEK.intersection(words(title)) for title in (cited, found)]
-    one_lost_a_letter = greek[0] <= greek[1] or greek[1] <= greek[0]
-    if one_lost_a_letter and any(_plain(cited, numerals) == _plain(found, numerals) for numerals in (_NUMERALS, {})):
-        return True
-    before, shared, after = squash(found).partition(squash(cited))
-    if shared and len(before + after) > 5 and shared.startswith(before + after):
-        return True  # the record has the words that were in italics twice
-    for damaged, whole in ((found, cited), (cited, found)):
-        if Indel.distance(squash(damaged), squash(whole)) <= 1.5 * len(_LOST_CHARACTER.findall(damaged)):
-            return True
-    return False
+@lru_cache(maxsize=1 << 14)
+def _standard(title: str) -> str:
+    return "".join(standard_words(title))
 
 
-def _plain(title: str, numerals: Mapping[str, str] = _NUMERALS) -> str:
-    every = words(_CHAPTER.sub("", title))
-    kept = [numerals.get(word) or _SHORT_FORMS.get(word, word) for word in every if word not in _SYMBOL_NAMES]
-    text = "".join(kept[not _ARTICLES.isdisjoint(kept[:1]) :])
-    return re.sub(r"(?<=[bt])re", "er", _SPELLINGS.sub(lambda match: "z" * (match[0] == "s"), text))
+def _untagged(title: str) -> str:
+    return _standard(_TAG.sub("", title))
 
 
-def _lacks_subtitle(short: str, long: str) -> bool:
-    if len(squash(short)) >= len(squash(long)) or not {*words(short)[:3]} & {*words(long)[:4]}:
-        return False
-    return any(_plain(long[: cut.start()]) == _plain(short) for cut in _SUBTITLE.finditer(long, 2, 400))
-
-
-def _lacks_name(short: str, long: str) -> bool:
-    """A system's name before a colon comes and goes between versions."""
+def _is_part(short: str, long: str) -> bool:
+    """Whether `short` is `long` without its subtitle, or without a system's name before the colon."""
     name, _, rest = long.partition(": ")
-    return " " not in name and squash(rest) == squash(short) and is_distinctive(short)
+    if " " not in name and squash(rest) == squash(short):
+        return is_distinctive(short)
+    if not _standard(long).startswith(_standard(short)):
+        return False
+    cuts = _BEFORE_SUBTITLE.finditer(long, 2, _LONGEST_MAIN_TITLE)
+    return short.endswith(("…", "...")) or any(_standard(long[: cut.start()]) == _standard(short) for cut in cuts)
 
 
 def is_distinctive(title: str) -> bool:
     """Whether two works are unlikely to share this title by chance."""
-    return len(content_words(title)) >= 4
+    return len(content_words(title)) >= DISTINCTIVE_WORDS
 
 
-def judge_title(cited: str, match: TitleMatch, record: Record) -> Finding:
+def title_difference(cited: str, match: TitleMatch) -> Finding:
     found = match.title
-    if not found:
-        return SILENT
-    if match.likeness == Likeness.SAME or (match.likeness == Likeness.PART and len(cited) < len(found)):
-        return CORRECT
-    may_lack_subtitle = record.source not in _WHOLE_TITLES or (record.year or 0) < _WHOLE_TITLES_SINCE
-    if match.likeness == Likeness.PART and (may_lack_subtitle or cited.endswith((")", "]"))):
-        return excused("the record has only part of it")
-    if cited.endswith(("…", "...")) and squash(found).startswith(squash(cited)):
-        return CORRECT
-    if record.kind in ("software", "dataset"):
-        return excused("software and data sets are cited under many titles")
-    if is_latin(cited) != is_latin(found) or (match.share < 0.5 and is_english(cited) != is_english(found)):
-        return excused("the record's title is in another language")
+    if not (cited and found):
+        return NOT_ON_RECORD
+    if match.likeness == Likeness.SAME or (match.likeness == Likeness.PART and _is_part(cited, found)):
+        return SAME
+    if match.likeness == Likeness.PART:
+        return Difference.TAG() if _TAG.search(cited) or _TAG.search(found) else Difference.ADDED_SUBTITLE()
+    translated = match.share < LOOSE_SHARE_OF_WORDS and is_english(cited) != is_english(found)
+    if translated or is_latin(cited) != is_latin(found):
+        return Difference.OTHER_SCRIPT()
     if match.likeness == Likeness.OTHER:
-        return CONTRADICTED
-    if _differ_only_in_symbols(words(cited), words(found)):
-        return excused("the titles differ only in symbols, which records often lose")
-    if record.source not in _WHOLE_TITLES and _differ_only_in_symbols(*(_without_articles(t) for t in (cited, found))):
-        return excused("the titles differ only in an article")
-    return Finding("partial", _changes(cited, found))
+        return Difference.OTHER_TITLE()
+    return _difference_in_words(cited, found)(_changes(cited, found))
 
 
-def _differ_only_in_symbols(cited: Sequence[str], found: Sequence[str]) -> bool:
-    """A formula or a footnote mark may be lost or doubled. One number or letter in place of another is a change."""
+def _difference_in_words(cited: str, found: str) -> Difference:
+    kinds = [_kind_of_edit(ours, theirs, words(cited)) for ours, theirs in _edits(cited, found)]
+    slips = [kind for kind in kinds if kind.weight == Weight.SLIP]
+    if len(slips) > MOST_SLIPS or slips.count(Difference.ONE_WORD_MORE_OR_LESS) > 1:
+        return Difference.CHANGED_WORDS
+    return max(kinds, key=lambda kind: kind.weight, default=Difference.TAG)
+
+
+def _edits(cited: str, found: str) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
+    """Each run of cited words that the record lacks, with the run that the record has in its place."""
+    ours, theirs = (standard_words(_TAG.sub("", title)) for title in (cited, found))
     i = j = 0
-    for block in Indel.opcodes(cited, found).as_matching_blocks():
-        ours, theirs = (_without_symbol_names(side) for side in (cited[i : block.a], found[j : block.b]))
-        shorter, longer = sorted(("".join(ours), "".join(theirs)), key=len)
-        repeated = not ours and set(theirs) <= set(cited)
-        plain_words = [[word for word in side if not _is_symbol(word)] for side in (ours, theirs)]
-        lost = shorter in longer and not (all(plain_words) if shorter else any(plain_words))
-        another_number = shorter and all(side.isdigit() or side in _NUMERALS for side in (shorter, longer))
-        if not (shorter == longer or repeated or (lost and not another_number)):
-            return False
+    for block in Indel.opcodes(ours, theirs).as_matching_blocks():
+        if "".join(ours[i : block.a]) != "".join(theirs[j : block.b]):
+            yield ours[i : block.a], theirs[j : block.b]
         i, j = block.a + block.size, block.b + block.size
-    return True
 
 
-def _without_articles(title: str) -> list[str]:
-    return [word for word in words(title) if word not in _ARTICLES]
-
-
-def _without_symbol_names(run: Sequence[str]) -> list[str]:
-    spelled_out = {"equal", "than"}.intersection(run)  # as "approximately equal to"
-    return [w for w in run if w in _GREEK or not (w in _SYMBOL_NAMES or (spelled_out and w in STOP_WORDS))]
+def _kind_of_edit(ours: Sequence[str], theirs: Sequence[str], whole: Sequence[str]) -> Difference:
+    changed = [*ours, *theirs]
+    if len(_NEGATIONS.intersection(ours)) != len(_NEGATIONS.intersection(theirs)):
+        return Difference.CHANGED_WORDS
+    if all(map(_is_symbol, changed)):
+        return Difference.CHANGED_WORDS if _is_another_symbol(ours, theirs) else Difference.SYMBOLS
+    if ours and theirs:
+        plain = ("".join(word for word in run if word not in STOP_WORDS) for run in (ours, theirs))
+        if is_typo("".join(ours), "".join(theirs)) or is_typo(*plain):
+            return Difference.TYPO
+        return Difference.SYMBOLS if _differ_in_a_symbol(ours, theirs) else Difference.CHANGED_WORDS
+    if len(theirs) > 1 and set(theirs).issubset(whole):
+        return Difference.SYMBOLS  # the record has the words that were in italics twice
+    if STOP_WORDS.issuperset(changed):
+        return Difference.SMALL_WORD
+    one_word = len([word for word in changed if word not in STOP_WORDS]) == 1
+    return Difference.ONE_WORD_MORE_OR_LESS if one_word and len(whole) > DISTINCTIVE_WORDS else Difference.CHANGED_WORDS
 
 
 def _is_symbol(word: str) -> bool:
-    return word in _GREEK or not word.isalpha() or (len(word) <= 2 and word not in _SHORT_WORDS)
+    is_fragment = len(word) <= _LONGEST_SYMBOL and word not in _SHORT_WORDS
+    return is_fragment or word in SYMBOL_NAMES or not word.isalpha() or bool(_TEX_LEFT_BEHIND.match(word))
 
 
-def _changes(cited: str, found: str) -> str | None:
-    extra = [word for word in words(cited) if word not in words(found)]
-    missing = [word for word in words(found) if word not in words(cited)]
+def _is_another_symbol(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """A formula may be cut or shuffled, as "Yb171" for "171Yb". "3D" for "2D", or "beta" for "alpha", is a change."""
+    shorter, longer = sorted(("".join(ours), "".join(theirs)), key=len)
+    if _TEX_LEFT_BEHIND.search(longer):
+        return False
+    if shorter.isdigit() and longer.isdigit():
+        return True
+    return sorted(shorter) != sorted(longer) and OSA.distance(shorter, longer) > len(longer) - len(shorter)
+
+
+def _differ_in_a_symbol(ours: Sequence[str], theirs: Sequence[str]) -> bool:
+    """As where a footnote mark or a lost formula has stuck to a word."""
+    shorter, longer = sorted(("".join(ours), "".join(theirs)), key=len)
+    return shorter in longer and _is_symbol(longer.replace(shorter, "", 1)) and not longer.isalpha()
+
+
+def _changes(cited: str, found: str) -> str:
+    extra = " ".join(word for word in words(cited) if word not in words(found))
+    missing = " ".join(word for word in words(found) if word not in words(cited))
     if extra and missing:
-        return f"has '{' '.join(extra)}' where the record has '{' '.join(missing)}'"
+        return f"has '{extra}' where the record has '{missing}'"
     if extra or missing:
-        return f"{'adds' if extra else 'lacks'} '{' '.join(extra or missing)}'"
-    return None
+        return f"adds '{extra}'" if extra else f"lacks '{missing}'"
+    return "its words are repeated or in another order"
+
+
+_BETWEEN_PARTS = re.compile(r"[.,;:?!|\"“”‘()\[\]]|//|\s[–—-]\s|(?<=\d{4}) | (?=[Ii]n [A-Z\d]|by [A-Z])")
 
 
 def stands_in(title: str, raw: str) -> bool:
     """Whether a formatted reference holds this title, whole, between two marks of punctuation."""
     target = squash(title)
-    if len(content_words(title)) < 2 or target not in squash(raw):
+    if len(content_words(title)) <= 1 or target not in squash(raw):
         return False
     text, edges = "", {0}
-    for piece in re.split(r"[.,;:?!|\"“”‘()\[\]]|//|\s[–—-]\s|(?<=\d{4}) | (?=[Ii]n [A-Z\d]|by [A-Z])", raw):
+    for piece in _BETWEEN_PARTS.split(raw):
         text += squash(piece)
         edges.add(len(text))
     return any(text.startswith(target, start) and start + len(target) in edges for start in edges)

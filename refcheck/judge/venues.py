@@ -1,163 +1,139 @@
-"""Comparing a cited venue with a record's."""
+"""The kind of difference between a cited venue and a record's."""
 
-import re
-from enum import IntEnum
 from functools import lru_cache
 
 from rapidfuzz.distance import Indel
 
-from refcheck.judge.venue_names import VenueName, abbreviates, venue_name
+from refcheck.judge.differences import NOT_ON_RECORD, SAME, Difference, Finding
+from refcheck.judge.numbers import same_first_page
 from refcheck.model import Record, Reference
+from refcheck.text.spelling import is_typo
+from refcheck.text.venues import SECTIONS, VenueName, Words, abbreviates, claim_of, names_of, shortens
 from refcheck.text.words import STOP_WORDS, is_latin, squash, words
 
-Words = tuple[str, ...]
-
+MEETING_SHARE = 0.66  # of the words of its shorter name: the long names of meetings are paraphrased
+JOURNAL_SHARE = 0.75  # of the words of its longer name, where the volume and page agree
+SIMILAR_SPELLING = 0.92
+STEM = 4
+LONG_NAME = 4  # words
+LONGEST_ACRONYM = 8
+_MOST_WORDS = 30
 _GENERIC = frozenset({"journal", "j", "international", "int", "transactions", "trans", "workshop", "workshops"})
-_JMLR_HELD_PROCEEDINGS_UNTIL = 2016
+_UNKNOWN, _SIMILAR, _OTHER = Difference.UNKNOWN_NAME(), Difference.SIMILAR_NAME(), Difference.OTHER_VENUE()
 
 
-class Relation(IntEnum):
-    DIFFERENT = 0
-    UNSURE = 1
-    SAME = 2
-
-
-def claim_of(reference: Reference) -> VenueName:
-    """Where the reference says that it appeared. An arXiv identifier with no venue says arXiv."""
-    return venue_name(reference.venue or ("arXiv" if reference.arxiv else ""))
-
-
-def relate_venue(reference: Reference, record: Record, same_place: bool) -> Relation:
+def venue_difference(reference: Reference, record: Record, same_place: bool = False) -> Finding:
     """`same_place`: the volume and first page agree, so a name that is merely close is probably the same."""
-    cited = claim_of(reference)
-    if cited.sort == "preprint" or record.kind == "preprint":
-        on_arxiv = bool(record.arxiv) and record.kind == "preprint"
-        same = cited.sort == "preprint" and record.kind == "preprint" and (on_arxiv or not _names_arxiv(cited))
-        return Relation.SAME if same else Relation.UNSURE
-    found = [venue_name(name) for name in (record.venue, *record.other_venues) if name]
-    if cited.sort == "none" or not found:
-        return Relation.UNSURE
+    cited, found = claim_of(reference), names_of(record)
+    if cited.sort == "preprint" and record.kind == "preprint":
+        return SAME if record.arxiv or not cited.is_arxiv else NOT_ON_RECORD
+    if cited.sort in ("none", "preprint") or record.kind == "preprint" or not found:
+        return NOT_ON_RECORD
     if any(name.workshop for name in found) and cited.known and not cited.workshop:
-        return Relation.DIFFERENT
-    relations = [_relate(cited, name, same_place) for name in found]
-    if Relation.SAME in relations:
-        return Relation.SAME
-    in_jmlr = cited.known and cited.known.id == "JMLR" and (record.year or 0) <= _JMLR_HELD_PROCEEDINGS_UNTIL
-    if in_jmlr and record.kind == "proceedings":
-        return Relation.UNSURE
-    if record.kind == "proceedings" and re.search(r"\b(?:journal|transactions)\b", cited.text, re.I) and not same_place:
-        return Relation.DIFFERENT
+        hosted = any(name.known == cited.known for name in found)
+        return Difference.HOST_OF_WORKSHOP() if hosted and reference.pages else _OTHER
+    if cited.known and record.kind == "proceedings" and (record.year or 0) <= cited.known.series_until:
+        return _UNKNOWN
+    findings = {name: _relate(cited, name, same_place) for name in found}
+    is_paraphrase = record.kind != "article" and _SIMILAR in findings.values() and same_first_page(reference, record)
+    if is_paraphrase or SAME in findings.values():
+        return SAME
     # A series says nothing, and an acronym little, when the record also has the full name.
-    telling = [r for r, name in zip(relations, found, strict=True) if name.sort != "series" and not _is_cryptic(name)]
-    return max(telling or relations)
-
-
-def _names_arxiv(venue: VenueName) -> bool:
-    return "arxiv" in venue.text.lower() or "corr" in venue.words
+    telling = [finding for name, finding in findings.items() if name.sort != "series" and not _is_cryptic(name)]
+    finding = min(telling or findings.values(), key=lambda finding: finding.weight)
+    return _UNKNOWN if finding.wrong and reference.venue_implied and not cited.known else finding
 
 
 @lru_cache(maxsize=1 << 13)
-def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Relation:
+def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Finding:
     if squash(cited.text) == squash(found.text):
-        return Relation.SAME
+        return SAME
     if cited.known and found.known:
-        joint = cited.known.id.lower() in found.words or found.known.id.lower() in cited.words
-        same = (
-            cited.known == found.known or (joint and cited.known.month and found.known.month)
-        ) and cited.workshop == found.workshop
-        return Relation.SAME if same else Relation.DIFFERENT
-    if _one_name(cited, found):
-        return Relation.SAME
-    if {cited.sort, found.sort} & {"series", "informal"} or is_latin(cited.text) != is_latin(found.text):
-        return Relation.UNSURE
-    if _is_cryptic(cited) or _is_cryptic(found) or _is_loosely_abbreviated(cited, found, same_place):
-        return Relation.UNSURE
-    known, other = (cited.known, found) if cited.known else (found.known, cited)
-    if known and known.month:
-        close = any(_may_garble(other.words, name) for name in known.names)
-    else:
-        meeting = "meeting" in (cited.sort, found.sort) and not known
-        pairs = [(name, other.words) for name in known.names] if known else [(cited.words, found.words)]
-        close = any(_are_close(a, b, meeting, same_place) for a, b in pairs)
-    return Relation.UNSURE if close else Relation.DIFFERENT
+        return SAME if _one_known_venue(cited, found) else _OTHER
+    if _one_name(cited, found) or _one_name(found, cited):
+        return SAME
+    says_little = any(name.sort in ("series", "informal") or _is_cryptic(name) for name in (cited, found))
+    if says_little or is_latin(cited.text) != is_latin(found.text):
+        return _UNKNOWN
+    return _SIMILAR if _are_similar(cited, found, same_place) else _OTHER
 
 
-def _is_loosely_abbreviated(cited: VenueName, found: VenueName, same_place: bool) -> bool:
-    """With an acronym for a run of words, as "IEEE Trans. PAMI"; or with its end left off, or a subtitle added."""
-    short, full = ([word for word in words(v.text) if word == "a" or word not in STOP_WORDS] for v in (cited, found))
-    for name in (full, *(found.known.names if found.known else ())):
-        initials = "".join(word[0] for word in name)
-        runs = [word for word in cited.words if len(word) > 1 and word in initials and word.upper() in cited.text]
-        if runs and all(word in runs or any(_alike(word, other) for other in (*name, *full)) for word in cited.words):
-            return True
-    count = min(len(short), len(full))
-    far_apart = abs(len(short) - len(full)) > 1  # one more word, as "Lett.", makes another journal
-    return (
-        (same_place or far_apart)
-        and count > 2
-        and short[:count] != full[:count]
-        and abbreviates(short[:count], full[:count])
-    )
+def _one_known_venue(a: VenueName, b: VenueName) -> bool:
+    held_jointly = any(x.known and x.known.month and x.known.id.lower() in y.words for x, y in ((a, b), (b, a)))
+    return (a.known == b.known or held_jointly) and a.workshop == b.workshop
 
 
-def _may_garble(other: Words, name: Words) -> bool:
-    """Whether a name that we do not know may be a known meeting's: misspelt, cut short, or with more around it."""
-    within = len(name) > 1 and any(abbreviates(other[i : i + len(name)], name) for i in range(len(other)))
-    cut_short = len(other) > 1 and all(any(_alike(word, full) for full in name) for word in other)
-    return within or cut_short or Indel.normalized_similarity("".join(other), "".join(name)) >= 0.92
-
-
-def _are_close(a: Words, b: Words, meeting: bool, same_place: bool) -> bool:
-    """The long names of meetings are paraphrased. One more word in a journal's name makes another journal."""
-    fewer, more = sorted((_unshared(a, b), _unshared(b, a)))
-    if meeting:
-        return fewer <= 0.34
-    return more == 0 or (same_place and (fewer == 0 or more <= 0.25))
-
-
-def _one_name(a: VenueName, b: VenueName) -> bool:
-    """Either may be abbreviated, be an acronym, or add a subtitle, a place or a date."""
-    pairs = (
-        [(a.words, b.words), (a.words, b.segments[0]), (a.segments[0], b.words)] if a.segments and b.segments else []
-    )
-    if "meeting" in (a.sort, b.sort) or " - " in a.text + b.text:
-        pairs += [(x, y) for x in a.segments for y in b.segments if len(x) > 1 or _has_acronym(a, x)]
-    if any(abbreviates(x, y) or abbreviates(y, x) for x, y in pairs):
+def _one_name(short: VenueName, full: VenueName) -> bool:
+    """`short` may be abbreviated or an acronym, and either may add a subtitle, a place or a date."""
+    parts = [(short.words, full.words)]
+    parts += [(short.words, first) for first in full.segments[:1]] + [
+        (first, full.words) for first in short.segments[:1]
+    ]
+    parts += [(a, b) for a in short.segments for b in full.segments if _names_a_venue(a, short)]
+    if any(abbreviates(a, b) for a, b in parts):
         return True
-    return _is_acronym(a, b) or _is_acronym(b, a)
-
-
-def _has_acronym(venue: VenueName, segment: tuple[str, ...]) -> bool:
-    return len(segment[0]) > 2 and segment[0].upper() in venue.text
-
-
-def _is_acronym(short: VenueName, full: VenueName) -> bool:
-    if len(short.words) != 1 or short.known or short.text.istitle() or len(letters := short.words[0]) < 2:
+    letters = "".join(short.words)
+    is_plain_word = short.text.istitle() and len(short.words) == 1 and len(letters) <= LONGEST_ACRONYM
+    if short.known or is_plain_word or not letters or short.words[-1] in SECTIONS:
         return False
-    if letters in full.words and (full.sort == "meeting" or letters.upper() in full.text):
-        return True
-    every = [word for word in words(full.text) if word in full.words or word in ("conference", "symposium", "acm")]
-    return letters in ("".join(word[0] for word in name) for name in (full.words, every, *full.segments[:1]))
+    is_given_acronym = letters in full.words and letters.upper() in full.text
+    unabridged = tuple(word for word in words(full.text) if word not in STOP_WORDS and word.isalpha())
+    spelled_out = (full.words, unabridged, *full.segments[:1], *(full.known.names if full.known else ()))
+    return is_given_acronym or any(_spells(letters, name[:_MOST_WORDS]) for name in spelled_out)
+
+
+def _names_a_venue(segment: Words, venue: VenueName) -> bool:
+    """Several words, or an acronym. One word is more often a city or a section."""
+    return len(segment) > 1 or (segment[0].upper() in venue.text and segment[0] not in SECTIONS)
+
+
+@lru_cache(maxsize=1 << 13)
+def _spells(letters: str, name: Words) -> bool:
+    """Whether the openings of all of a name's words make up these letters, as "jmb" or "transpami"."""
+    if not (letters and name):
+        return not (letters or name)
+    openings = (name[0][:length] for length in range(1, len(name[0]) + 1))
+    return any(letters.startswith(start) and _spells(letters.removeprefix(start), name[1:]) for start in openings)
 
 
 def _is_cryptic(venue: VenueName) -> bool:
     """An acronym or a macro that we do not know, which could stand for anything."""
-    if venue.known or not venue.words or "@" in venue.text:
-        return not venue.known or "@" in venue.text
-    tokens = venue.text.replace(".", " ").split()
-    if len(venue.words) == 1 and len(venue.words[0]) <= 8:
-        token = next((token for token in tokens if venue.words[0] in token.lower()), "")
-        return not token.istitle() or len(venue.words[0]) <= 4
-    return all(len(word) <= 2 or word.upper() in venue.text for word in venue.words) and len("".join(venue.words)) <= 12
+    if venue.known:
+        return False
+    in_capitals = all(word.upper() in venue.text for word in venue.words)
+    is_odd_word = len(venue.words) == 1 and venue.words[0].title() not in venue.text
+    return "@" in venue.text or ((in_capitals or is_odd_word) and len("".join(venue.words)) <= LONGEST_ACRONYM)
 
 
-def _unshared(a: Words, b: Words) -> float:
-    """The share of `a`'s words that `b` lacks, going by their stems."""
+def _are_similar(cited: VenueName, found: VenueName, same_place: bool) -> bool:
+    known, other = (cited.known, found) if cited.known else (found.known, cited)
+    pairs = [(name, other.words) for name in known.names] if known else [(cited.words, found.words)]
+    if known and known.month:
+        return any(_may_garble(*pair) for pair in pairs)
+    for a, b in pairs:
+        less, more = sorted((_shared(a, b), _shared(b, a)))
+        if "meeting" in (cited.sort, found.sort) and not known:
+            return more >= MEETING_SHARE
+        # One more word in a journal's name makes another journal, unless it has the same volume and page.
+        lacks_section = len(a) >= LONG_NAME and abbreviates(a, b[: len(a)]) and not known
+        if less == 1 or lacks_section or (same_place and (more == 1 or less >= JOURNAL_SHARE)):
+            return True
+    return False
+
+
+def _may_garble(name: Words, other: Words) -> bool:
+    """Whether a name that we do not know may be a known meeting's: misspelt, cut short, or with more around it."""
+    is_within = len(name) > 1 and any(abbreviates(other[i : i + len(name)], name) for i in range(len(other)))
+    is_cut_short = len(other) > 1 and _shared(other, name) == 1
+    return is_within or is_cut_short or Indel.normalized_similarity("".join(other), "".join(name)) >= SIMILAR_SPELLING
+
+
+def _shared(a: Words, b: Words) -> float:
+    """The share of `a`'s words that `b` has, going by their stems."""
     own = [word for word in a if word not in _GENERIC] or a
-    return sum(not any(_alike(word, other) for other in b) for word in own) / len(own)
+    return len([word for word in own if any(_alike(word, other) for other in b)]) / max(len(own), 1)
 
 
 def _alike(a: str, b: str) -> bool:
-    shortest = min(len(a), len(b))
-    cognates = shortest >= 7 and a[:2] == b[:2] and Indel.normalized_similarity(a, b) >= 0.75
-    return a == b if shortest == 1 else cognates or a[: min(shortest, 4)] == b[: min(shortest, 4)]
+    short, long = sorted((a, b), key=len)
+    return short == long if short in SECTIONS else shortens(short[:STEM], long) or is_typo(a, b)

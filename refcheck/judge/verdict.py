@@ -1,136 +1,130 @@
 """The verdict on one reference."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator
 
-from refcheck.evidence import SOURCE_NAMES
-from refcheck.judge.comparison import Comparison
+from refcheck.judge.absence import Why, not_found, worded
+from refcheck.judge.differences import Difference
 from refcheck.judge.dossier import Dossier
-from refcheck.judge.fields import is_cited_version, judge_fields
-from refcheck.judge.finding import Finding
-from refcheck.judge.identifiers import MAY_LEAD_TO_THE_WORK, judge_identifier
-from refcheck.judge.numbers import same_first_page
+from refcheck.judge.fields import Fields, judge_fields
+from refcheck.judge.matching import Match
 from refcheck.judge.risk import citations_of
-from refcheck.judge.titles import Likeness, is_distinctive, match_title
-from refcheck.judge.venues import Relation, claim_of
-from refcheck.model import FIELDS, IDENTIFIERS, Citations, Field, FieldResult, Reason, Record, Result, Verdict
-
-Fields = Mapping[Field, FieldResult]
-_LEADS = 3
+from refcheck.judge.titles import Likeness
+from refcheck.judge.venues import venue_difference
+from refcheck.model import Citations, Note, Record, Result, Verdict
+from refcheck.profiles import profile_of
+from refcheck.schemes import IDENTIFIERS
+from refcheck.text.venues import claim_of, venue_name
 
 
 def judge(dossier: Dossier, fields: Fields | None = None) -> Result:
     """`fields` saves judging them again, if the caller has them for this evidence."""
-    return _found(dossier, fields or judge_fields(dossier)) if dossier.versions else _not_found(dossier)
+    return _found(dossier, fields or judge_fields(dossier)) if dossier.versions else not_found(dossier)
 
 
-def is_settled(dossier: Dossier, fields: Fields) -> bool:
-    """Whether no further record could change the verdict on a work that was found."""
-    reference, best = dossier.reference, dossier.versions[0]
-    wrong = {name for name, result in fields.items() if result.wrong}
-    if not wrong:
-        claims = [fields[name] for name in ("title", "year", "venue") if name in fields]
-        if all(result.label == "correct" for result in claims) and (best.authority or best.authors.share):
-            return True
-    if not best.authority or "venue" in wrong or not is_cited_version(reference, best):
+def needs_more_records(dossier: Dossier, fields: Fields) -> bool:
+    """Whether a further record could change the verdict on a work that was found."""
+    best = dossier.versions[0]
+    wrong = {name for name, field in fields.items() if field.wrong}
+    claims = [fields[name] for name in ("title", "year", "venue") if name in fields]
+    is_confirmed = not wrong and all(field.label == "correct" for field in claims)
+    if is_confirmed and (best.profile.has_authority or best.authors.share):
         return False
-    if not best.published and best.authors.share == 0:
-        return False
-    if best.by_identifier:
-        return best.title.likeness >= Likeness.NEAR or best.same_place or not reference.title
-    if best.title.likeness >= Likeness.PART:
-        return best.same_place or best.same_year or is_distinctive(reference.title)
-    return best.same_place
+    is_beyond_doubt = best.match == Match.VERSION or (best.pinned and best.match >= Match.LOCATED)
+    may_be_corrupt = not best.published and best.authors.share == 0
+    has_last_word = best.profile.has_authority and best.is_cited_version and not may_be_corrupt
+    return "venue" in wrong or not (is_beyond_doubt and has_last_word)
 
 
 def _found(dossier: Dossier, fields: Fields) -> Result:
-    reference, best = dossier.reference, dossier.versions[0]
-    wrong = any(result.wrong for result in fields.values())
+    best = dossier.versions[0]
+    wrong = any(field.wrong for field in fields.values())
     verdict: Verdict = "partial" if wrong else "correct"
-    reason, notes = None, _notes(dossier, fields)
+    notes = list(_notes(dossier, fields))
     if doubt := _doubt(dossier, fields, wrong):
-        verdict, reason = "unverified", doubt[0]
-        notes.insert(0, doubt[1])
-        fields = {name: r._replace(label="unchecked") if r.wrong else r for name, r in fields.items()}
-    same = [c.record for c in dossier.versions if c is best or c.record.doi == best.record.doi != ""]
+        verdict = "unverified"
+        notes.insert(0, Note("reason", doubt.words))
+        fields = {name: field._replace(label="unchecked") if field.wrong else field for name, field in fields.items()}
+    copies = [c.record for c in dossier.versions if c is best or c.record.doi == best.record.doi != ""]
+    is_notice = any(record.kind == "notice" for record in copies)
+    is_the_work = best.match > Match.LOOKALIKE or best.same_people
     return Result(
-        reference,
+        dossier.reference,
         verdict,
         fields,
-        reason,
+        doubt.reason if doubt else None,
         best.record,
-        retracted=any(r.retracted for r in same) and not any(r.kind == "notice" for r in same) and _is_sure(best),
+        retracted=is_the_work and not is_notice and any(record.retracted for record in copies),
         citations=_citations(dossier),
         notes=tuple(notes),
-        certain=not doubt and _is_certain(dossier, fields),
+        certain=not doubt and _may_replace_fields(dossier, fields),
+        versions=tuple(c.record for c in dossier.versions),
     )
 
 
-def _is_sure(c: Comparison) -> bool:
-    return (
-        c.by_identifier or c.same_place or (c.title.likeness >= Likeness.NEAR and c.authors.share != 0) or c.same_year
-    )
-
-
-def _doubt(dossier: Dossier, fields: Fields, wrong: bool) -> tuple[Reason, str] | None:
+def _doubt(dossier: Dossier, fields: Fields, wrong: bool) -> Why | None:
     reference, best = dossier.reference, dossier.versions[0]
-    in_library = best.record in dossier.records[: dossier.trusted]
-    trusted = in_library and (best.published or not claim_of(reference).published)
-    if dossier.failures and not trusted:
-        unchecked_identifier = any(
-            fields[name].label == "unchecked" and not fields[name].note for name in IDENTIFIERS if name in fields
-        )
-        earlier_versions = any(question.kind == "versions" for question in dossier.failures)
-        if (unchecked_identifier and not wrong) or earlier_versions or not is_settled(dossier, fields):
-            return "source_failed", _failed(dossier)
-    if wrong and reference.doubtful and best.title.likeness < Likeness.SAME and reference.title:
-        return "unparsed", "it could not be split into fields with confidence, and differs from the nearest record"
-    if not (wrong or best.by_identifier or best.same_place or best.title.likeness >= Likeness.PART):
-        return "ambiguous", "a work with a similar title exists, but not the version that is cited"
+    if _rests_on_a_failure(dossier, fields, wrong):
+        return Why("source_failed", worded(dossier.failures.values()))
+    if wrong and reference.doubtful and reference.title and best.title.likeness < Likeness.SAME:
+        return Why("unparsed", "it could not be split into fields with confidence, and differs from the nearest record")
+    if not wrong and _names_an_unheard_of_venue(dossier, fields):
+        return Why("suspect", "only a preprint was found, and no index knows a venue of this name; check it")
     return None
 
 
-def _failed(dossier: Dossier) -> str:
-    failures = {failure.source: failure for failure in dossier.failures.values()}
-    if len(causes := {failure.cause for failure in failures.values()}) == 1 and len(failures) > 1:
-        return f"{', '.join(SOURCE_NAMES[source] for source in sorted(failures))}: each {causes.pop()}"
-    return "; ".join(f"{SOURCE_NAMES[source]} {failures[source].cause}" for source in sorted(failures))
-
-
-def _is_certain(dossier: Dossier, fields: Fields) -> bool:
-    """Whether the best record is the cited version, so that its values may replace the cited ones."""
-    reference, best = dossier.reference, dossier.versions[0]
-    if not best.authority or reference.doubtful:
+def _rests_on_a_failure(dossier: Dossier, fields: Fields, wrong: bool) -> bool:
+    best = dossier.versions[0]
+    is_trusted = best.record in dossier.trusted and (best.published or not claim_of(dossier.reference).published)
+    missed = [question for question in dossier.failures if wrong or profile_of(question.source).has_authority]
+    if is_trusted or not missed:
         return False
-    exact = best.title.likeness >= Likeness.PART
-    signs = [
-        exact and is_distinctive(reference.title),
-        best.title.likeness >= Likeness.NEAR,
-        best.authors.first,
-        best.by_identifier,
-        same_first_page(reference, best.record),
-        best.same_year and best.venue == Relation.SAME,
-    ]
-    if "venue" in fields and fields["venue"].wrong:
-        works = {c.record.doi or c.record.url for c in dossier.versions if c.published and c.authority}
-        one_version = best.published and best.same_year and (len(works) == 1 or best.by_identifier)
-        return one_version and sum(signs) >= 3
-    return is_cited_version(reference, best) and sum(signs) + (exact and best.venue == Relation.SAME) >= 3 and signs[1]
+    silent = Difference.NOT_ON_RECORD.code
+    has_unchecked_identifier = any(fields[name].difference == silent for name in IDENTIFIERS if name in fields)
+    lacks_earlier_versions = any(question.kind == "versions" for question in missed)
+    return (has_unchecked_identifier and not wrong) or lacks_earlier_versions or needs_more_records(dossier, fields)
 
 
-def _notes(dossier: Dossier, fields: Fields) -> list[str]:
+def _names_an_unheard_of_venue(dossier: Dossier, fields: Fields) -> bool:
+    """For a preprint: the registry was asked and has no such venue, and nothing but its name says where to look."""
+    reference = dossier.reference
+    if "venue" not in fields or fields["venue"].difference != Difference.ONLY_PREPRINT.code:
+        return False
+    was_looked_for = any(question.kind == "venue" for question in dossier.answers)
+    is_unlocated = claim_of(reference).is_bare and not (reference.volume or reference.pages or reference.url)
+    is_heard_of = any(venue_difference(reference, record).agrees for record in dossier.records)
+    return was_looked_for and is_unlocated and not is_heard_of and not dossier.gap
+
+
+def _may_replace_fields(dossier: Dossier, fields: Fields) -> bool:
+    """Whether the best record is beyond doubt the cited version."""
+    best = dossier.versions[0]
+    if not best.profile.has_authority or dossier.reference.doubtful or best.match < Match.WORK:
+        return False
+    if "venue" not in fields or not fields["venue"].wrong:
+        return best.match >= Match.VARIANT and (best.pinned or best.authors.first)
+    places = {c.record.doi or c.record.url for c in dossier.versions if c.published and c.profile.has_authority}
+    is_of_that_year = best.published and dossier.reference.year in (best.record.year, *best.record.other_years)
+    return is_of_that_year and best.authors.first and (len(places) == 1 or best.by_identifier)
+
+
+def _notes(dossier: Dossier, fields: Fields) -> Iterator[Note]:
     reference, best = dossier.reference, dossier.versions[0]
-    notes = [f"{name}: {result.note}" for name, result in fields.items() if result.note and result.label == "unchecked"]
+    for name, field in fields.items():
+        if field.note and field.label == "unchecked":
+            yield Note("minor" if field.minor else "field", f"{name}: {field.note}")
     if not (reference.title or reference.authors):
-        notes.append("the identifier exists; there is nothing else to check")
-    if not best.published and not claim_of(reference).published:
-        later = [c for c in dossier.versions if c.published and c.record.venue and c.authors.share]
-        if published := max(later, key=lambda c: c.authority, default=None):
-            record = published.record
-            state = ", and retracted" if record.retracted else ""
-            notes.append(f"published in {record.venue} ({record.year}){state}: {record.url}")
-    notes += [f"the publisher has issued a notice: {notice}" for notice in best.record.notices]
-    return notes
+        yield Note("bare_identifier", "the identifier exists; there is nothing else to check")
+    if not best.published and not claim_of(reference).published and (record := published_version(dossier)):
+        state = ", and retracted" if record.retracted else ""
+        yield Note("published", f"published in {record.venue} ({record.year}){state}: {record.url}")
+    for notice in best.record.notices:
+        yield Note("notice", f"the publisher has issued a notice: {notice}")
+
+
+def published_version(dossier: Dossier) -> Record | None:
+    later = [c for c in dossier.versions if c.published and c.same_people and venue_name(c.record.venue).published]
+    return max(later, key=lambda c: c.profile.role).record if later else None
 
 
 def _citations(dossier: Dossier) -> Citations:
@@ -138,55 +132,7 @@ def _citations(dossier: Dossier) -> Citations:
     if not counted:
         return Citations()
     record = max(counted, key=lambda record: record.citations or 0)
-    asked = next((answer.time for answer in dossier.answers.values() if record in answer.records), None)
-    return citations_of(
-        record.citations or 0, record.source, time.strftime("%F", time.gmtime(asked)) if asked else None
-    )
-
-
-def _not_found(dossier: Dossier) -> Result:
-    reference = dossier.reference
-    identifiers = {name: judge_identifier(dossier, name) for name in IDENTIFIERS if getattr(reference, name)}
-    reason, why = _why_not_found(dossier, [finding for finding, _ in identifiers.values()])
-    fabricated = reason in (None, "not_in_library")
-    fields = {
-        name: FieldResult("fabricated" if fabricated else "unchecked", cited)
-        for name in FIELDS
-        if (cited := reference.text_of(name))
-    }
-    for name, (finding, holder) in identifiers.items():
-        fields[name] = fields[name]._replace(note=finding.note, source=holder.source if holder else None)
-    notes = (why, *(f"{name}: {result.note}" for name, result in fields.items() if result.note))
-    verdict: Verdict = "fabricated" if fabricated else "unverified"
-    return Result(reference, verdict, fields, reason, notes=notes, leads=_leads(dossier) if fabricated else ())
-
-
-def _why_not_found(dossier: Dossier, identifiers: list[Finding]) -> tuple[Reason | None, str]:
-    reference = dossier.reference
-    if dossier.failures:
-        return "source_failed", _failed(dossier)
-    if reference.doubtful or not (reference.title or reference.doi or reference.arxiv):
-        return "unparsed", "no record matches it, but its title could not be told with confidence"
-    if dossier.closed_world:
-        return "not_in_library", "not in your library, which is all that may be cited"
-    if any(finding in MAY_LEAD_TO_THE_WORK for finding in identifiers):
-        return "ambiguous", "its identifier may be right, but no record of the work was found"
-    if not any(finding.wrong for finding in identifiers):
-        if not reference.title:
-            return "unparsed", "it has no title, and its identifier could not be looked up"
-        if gap := dossier.gap:
-            return gap.reason, f"not found, but {gap.why}"
-    index = "dblp" if claim_of(reference).in_dblp else "openalex"
-    crowded = [answer.crowded for q, answer in dossier.answers.items() if q.source == index and q.kind != "doi"]
-    if crowded and all(crowded):
-        return "ambiguous", "too many works have a title like it to rule it out"
-    asked = sorted({SOURCE_NAMES[question.source] for question in dossier.answers}, key=str.lower)
-    return None, f"no such work in {', '.join(asked)}"
-
-
-def _leads(dossier: Dossier) -> tuple[Record, ...]:
-    shares = {
-        record.title.lower(): (match_title(dossier.reference.title, record).share, record) for record in dossier.records
-    }
-    nearest = sorted(shares.values(), key=lambda pair: (-pair[0], pair[1].url))
-    return tuple(record for share, record in nearest[:_LEADS] if share >= 0.25)
+    answers = (a for a in dossier.answers.values() if any(r.citations == record.citations for r in a.records))
+    asked = next((answer.time for answer in answers), None)
+    day = time.strftime("%F", time.gmtime(asked)) if asked else None
+    return citations_of(record.citations or 0, record.source, day)

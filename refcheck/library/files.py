@@ -6,12 +6,12 @@ from functools import lru_cache
 from pathlib import Path
 
 from refcheck.errors import ReadError
-from refcheck.judge.venues import claim_of
 from refcheck.library.index import Index, fill, is_index, row_of
 from refcheck.model import Record, Reference, Work
 from refcheck.readers import read
 from refcheck.records.common import without_retraction_mark
 from refcheck.text.identifiers import arxiv_url, doi_url, is_well_formed
+from refcheck.text.venues import claim_of
 
 
 def open_library(path: Path) -> Index:

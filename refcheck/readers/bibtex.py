@@ -13,6 +13,7 @@ from refcheck.readers.limits import MAX_EXPANSION, MAX_FIELD_CHARS
 from refcheck.text.identifiers import find_arxiv, find_doi
 from refcheck.text.latex import latex_to_text
 from refcheck.text.names import is_group, split_name
+from refcheck.text.venues import venue_name
 
 # The BibTeX fields that may give each of ours, best first.
 FIELD_NAMES: dict[Field, tuple[str, ...]] = {
@@ -39,9 +40,12 @@ _TYPES: dict[Kind, str] = {
     "dataset": "dataset data",
 }
 _KINDS = {entry_type: kind for kind, types in _TYPES.items() for entry_type in types.split()}
+_MAY_IMPLY_A_VENUE = ("article", "proceedings", "other")
 _CONTAINERS = ("string", "xdata", "set")
 _INHERITED = ("author", "editor", "year", "date", "volume", "number", "series", *FIELD_NAMES["venue"])
 _FREE_TEXT = ("url", "note", "howpublished", "journal", "journaltitle", "booktitle", "volume", "number", "pages")
+_REMARKS = ("note", "howpublished", "pubstate", "year", "volume", "pages")
+_MACRO_MARK = "\0"  # before the name of an undefined macro; no file that is read as text holds it
 _NAME_BREAK = re.compile(r"[{}]|(?<=\s)and(?=\s)", re.I)
 _BRACED = re.compile(r"\{[^{}\\,]*\}")
 
@@ -94,7 +98,11 @@ class _Macros:
             if is_macro and text.lower() in self._strings:
                 text = self._strings[text.lower()]
                 self.spend(len(text), raw.line)
-            elif is_macro and name in ("title", "author", *FIELD_NAMES["venue"]):
+            elif is_macro and name in FIELD_NAMES["venue"]:
+                message = f"'{text}' is not defined by a @string in this file, so only its name is compared"
+                self.problems.append(Problem("suspect_entry", self._file, raw.line, message, entry.key))
+                text = _MACRO_MARK + text
+            elif is_macro and name in ("title", "author"):
                 # It may be defined in another file or by the style. Its name is no claim to hold against the entry.
                 message = f"'{text}' is not defined by a @string in this file, so '{name}' is not checked"
                 self.problems.append(Problem("suspect_entry", self._file, raw.line, message, entry.key))
@@ -139,6 +147,10 @@ def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Referen
     free_text = " ".join(values[name] for name in _FREE_TEXT if name in values)
     link = re.search(r"https?://[^\s{}]+", f"{free_text} {values.get('title', '')}")
     on_arxiv = (values.get("archiveprefix") or values.get("eprinttype") or "arxiv").strip("{} ").lower() == "arxiv"
+    implied = _MACRO_MARK in values.get(given["venue"], "")
+    if not venue and kind in _MAY_IMPLY_A_VENUE:
+        venue = _implied_venue(text("howpublished"), text("note"), text("archiveprefix") or text("eprinttype"))
+        implied = bool(venue)
     return make_reference(
         key=entry.key,
         file=file,
@@ -149,6 +161,8 @@ def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Referen
         et_al=et_al,
         year=text(given["year"]),
         venue=venue,
+        venue_implied=implied,
+        remark=" ".join(values[name] for name in _REMARKS if name in values),
         series=text("series"),
         aliases=tuple(values.get("ids", "").replace(",", " ").split()),
         volume=text("volume"),
@@ -159,6 +173,15 @@ def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Referen
         url=link[0].replace("\\", "") if link else "",
         field_lines={field: entry.fields[name].line for field, name in given.items() if name in entry.fields},
     )
+
+
+def _implied_venue(published_as: str, note: str, archive: str) -> str:
+    """A note may say anything, so it counts only if it reads as a venue. A link is no venue."""
+    if published_as and not re.search(r"://|www\.", published_as):
+        return published_as
+    if note and venue_name(note).sort in ("journal", "meeting", "preprint", "informal") and "://" not in note:
+        return note
+    return archive if venue_name(archive).sort == "preprint" else ""
 
 
 def split_authors(value: str) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """One self-contained page, and the same results as a fragment for a notebook."""
 
+from collections import Counter
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
@@ -8,12 +9,13 @@ from refcheck.model import Field, Record, Report, Result, Work
 from refcheck.report import wording
 from refcheck.version import __version__
 
-_MARKS = {"correct": "✓", "partial": "◐", "fabricated": "✕", "unverified": "?", "retracted": "!"}
+_MARKS = {"correct": "✓", "partial": "◐", "fabricated": "✕", "suspect": "‽", "unverified": "?", "retracted": "!"}
 _LONGEST_VALUE = 600
 _NOTEBOOK_ROWS = 200
 _LEGEND = (
     "Parts that the record contradicts are <b class='wrong'>bold and underlined</b>. <i>Partial</i>: the work exists, "
-    "and a field is wrong. <i>Fabricated</i>: no such work was found where it should be. <i>Unverified</i>: the "
+    "and a field is wrong. <i>Fabricated</i>: no such work was found where it should be. <i>Suspect</i>: "
+    "it reads as a recent paper and was not found; check it. <i>Unverified</i>: the "
     "evidence is too thin to tell. The words describe a reference, not its author: a slip of the hand and a model's "
     "invention look the same."
 )
@@ -37,7 +39,12 @@ def text(value: object) -> str:
 
 def render(report: Report) -> str:
     files = list(dict.fromkeys(Path(result.reference.file).name for result in report))
-    counts = [("all", len(report)), *report.summary.items(), ("retracted", sum(r.retracted for r in report))]
+    statuses = Counter(map(wording.status_of, report))
+    counts = [
+        ("all", len(report)),
+        *((name, statuses[name]) for name in wording.STATUSES),
+        ("retracted", sum(r.retracted for r in report)),
+    ]
     filters = "".join(
         f"<input type='radio' name='show' id='show-{name}'{' checked' * (name == 'all')}>"
         f"<label for='show-{name}'>{_MARKS.get(name, '')} {name} <b>{count:,}</b></label>"
@@ -76,7 +83,7 @@ def _results(results: tuple[Result, ...]) -> str:
 
 def _result(result: Result) -> str:
     reference = result.reference
-    labels = [result.verdict] + ["retracted"] * result.retracted
+    labels = [wording.status_of(result)] + ["retracted"] * result.retracted
     badges = "".join(f"<span class='badge is-{label}'>{_MARKS[label]} {label}</span>" for label in labels)
     notes = [
         wording.field_sentence(name, field)
@@ -88,7 +95,9 @@ def _result(result: Result) -> str:
         for name, field in wording.wrong_fields(result).items()
         if field.note and name not in ("doi", "arxiv")
     ]
-    notes += [*result.notes, *([f"accepted: {result.accepted}"] if result.accepted is not None else [])]
+    notes += [wording.field_sentence(name, field) for name, field in wording.minor_fields(result).items()]
+    notes += [note for note in result.notes if note.code != "minor"]
+    notes += [*([f"accepted: {result.accepted}"] if result.accepted is not None else [])]
     if result.record and (unchecked := [name for name, field in result.fields.items() if field.label == "unchecked"]):
         notes.append("not checked: " + ", ".join(unchecked))
     cited = text(reference.raw) if reference.doubtful and not result.record else _citation(reference, result)

@@ -31,6 +31,7 @@ def _reference(result: Result) -> dict[str, Any]:
         "retracted": result.retracted,
         "accepted": result.accepted,
         "notes": result.notes,
+        "note_codes": [note.code for note in result.notes],
         "fields": {name: field._asdict() for name, field in result.fields.items()},
         "record": _record(result.record) if result.record else None,
         "leads": list(map(_record, result.leads)),

@@ -13,7 +13,7 @@ def render(report: Report) -> str:
         f"| {_text(f'{p.file}:{p.line}')} | {_text(p.key)} | {p.code.replace('_', ' ')} | {_text(p.message)} |"
         for p in report.problems
     ]
-    rows += [_row(result) for result in report if wording.needs_attention(result)]
+    rows += [_row(result) for result in report if wording.needs_attention(result) or result.minor]
     parts = ["## refcheck", wording.summary_line(report), *(f"> {_text(warning)}" for warning in report.warnings)]
     if rows:
         parts.append("\n".join(["| Where | Key | Finding | Details |", "|---|---|---|---|", *rows]))
@@ -23,11 +23,13 @@ def render(report: Report) -> str:
 def _row(result: Result) -> str:
     reference = result.reference
     finding = ", ".join(
-        [result.verdict] + ["retracted"] * result.retracted + ["accepted"] * (result.accepted is not None)
+        [wording.status_of(result)] + ["retracted"] * result.retracted + ["accepted"] * (result.accepted is not None)
     )
     details = [f"“{wording.shortened(reference.title, 200)}”"] * bool(reference.title)
     details += [wording.field_sentence(name, field) for name, field in wording.wrong_fields(result).items()]
-    details += [*result.notes, *([f"accepted: {result.accepted}"] if result.accepted is not None else [])]
+    details += [wording.field_sentence(name, field) for name, field in wording.minor_fields(result).items()]
+    details += [note for note in result.notes if note.code != "minor"]
+    details += [*([f"accepted: {result.accepted}"] if result.accepted is not None else [])]
     cells = list(map(_text, details))
     linked = (
         [("record", result.record)] if result.record else [("nearest real work", lead) for lead in result.leads[:1]]
@@ -35,6 +37,7 @@ def _row(result: Result) -> str:
     for name, record in linked:
         if link := wording.link_of(record):
             cells.append(f"[{name}](<{link.replace('|', '%7C')}>)")
+    cells += [f"[search {name}](<{link}>)" for name, link in wording.search_links(result).items()]
     place = _text(f"{reference.file}:{reference.line}")
     return f"| {place} | {_text(result.key)} | **{finding}** | {'<br>'.join(cells)} |"
 

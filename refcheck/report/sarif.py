@@ -13,6 +13,8 @@ from refcheck.version import __version__
 _RULES = {
     "partial": "The work exists, and a field is wrong",
     "fabricated": "No such work was found, although the sources cover it",
+    "suspect": "It reads as a recent paper, and no index has it",
+    "minor": "A field differs from the record in a way that noise explains",
     "retracted": "The work has been retracted",
     "unverified": "The reference could not be confirmed or ruled out",
     "unreadable_entry": "The entry cannot be read",

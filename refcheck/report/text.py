@@ -8,7 +8,9 @@ from refcheck.model import Field, FieldResult, Problem, Report, Result
 from refcheck.report import wording
 from refcheck.report.wording import inert
 
-_COLOURS = {"correct": "green", "partial": "yellow", "fabricated": "red", "unverified": "cyan", "retracted": "red"}
+_COLOURS = {"correct": "green", "partial": "yellow", "unverified": "cyan", "minor": "blue"}
+_COLOURS |= dict.fromkeys(("fabricated", "suspect", "retracted"), "red")
+_LONGEST_MINOR_VALUE = 90
 _LONGEST_VALUE = 400
 
 
@@ -17,7 +19,7 @@ def render(report: Report) -> str:
 
 
 def styled(report: Report, verbose: bool = False) -> str:
-    shown = [result for result in report if verbose or wording.needs_attention(result) or _is_published(result)]
+    shown = [result for result in report if verbose or wording.needs_attention(result) or _is_worth_a_line(result)]
     # A hundred lines that each blame the same outage would bury the findings.
     unchecked = [] if verbose else [result for result in shown if _is_merely_unchecked(result)]
     if len(unchecked) > 3:
@@ -31,8 +33,8 @@ def styled(report: Report, verbose: bool = False) -> str:
     return "".join(text + ("\n\n" if "\n" in text or text is texts[-1] else "\n") for text in texts) + summary + "\n"
 
 
-def _is_published(result: Result) -> bool:
-    return any(note.startswith("published in") for note in result.notes)
+def _is_worth_a_line(result: Result) -> bool:
+    return result.minor or any(note.code == "published" for note in result.notes)
 
 
 def _is_merely_unchecked(result: Result) -> bool:
@@ -65,9 +67,12 @@ def _result(result: Result, verbose: bool) -> Iterator[str]:
     reference, record = result.reference, result.record
     place, key = _place(reference.file, reference.line), inert(result.key)
     if not (verbose or wording.needs_attention(result)):
-        yield from (f"{place}: note: {key}: {inert(note)}" for note in result.notes if note.startswith("published in"))
+        yield from (f"{place}: {_label('minor')}: {key}: {difference}" for difference in _minor_differences(result))
+        yield from (f"{place}: note: {key}: {inert(note)}" for note in result.notes if note.code == "published")
         return
-    labels = [result.verdict] * (result.verdict != "correct" or not result.retracted) + ["retracted"] * result.retracted
+    labels = [wording.status_of(result)]
+    if result.retracted:
+        labels = [label for label in labels if label != "correct"] + ["retracted"]
     accepted = f" (accepted: {inert(result.accepted)})" if result.accepted is not None else ""
     yield f"{place}: {', '.join(map(_label, labels))}: {key}: {inert(wording.headline(result))}{accepted}"
     if accepted and not verbose:
@@ -76,15 +81,25 @@ def _result(result: Result, verbose: bool) -> Iterator[str]:
         yield f"    “{inert(wording.shortened(title, _LONGEST_VALUE))}”"
     for name, field in wording.wrong_fields(result).items():
         yield from _field(name, field)
-    if record and (unchecked := [name for name, field in result.fields.items() if field.label == "unchecked"]):
+    yield from (_row("minor", difference) for difference in _minor_differences(result))
+    unchecked = [name for name, field in result.fields.items() if field.label == "unchecked" and not field.minor]
+    if record and unchecked:
         yield _row("unchecked", ", ".join(unchecked))
     yield from (_row("note", inert(note)) for note in wording.further_notes(result))
     yield from (_row("nearest", inert(f"{wording.one_line(lead)} {wording.link_of(lead)}")) for lead in result.leads)
+    if result.reason == "suspect":
+        yield from (_row("search", link) for link in wording.search_links(result).values())
     if record:
         yield _row("record", wording.link_of(record) or inert(wording.source_name(record.source)))
         yield _row("cited by", inert(wording.citations_line(result.citations)))
     if result.similarity is not None:
         yield _row("cosine", f"{result.similarity:.3f}")
+
+
+def _minor_differences(result: Result) -> Iterator[str]:
+    for name, field in wording.minor_fields(result).items():
+        cited, found = wording.differing_parts(name, field, _LONGEST_MINOR_VALUE)
+        yield inert(f"{name} “{cited}”; {wording.source_name(field.source)} has “{found}”")
 
 
 def _row(name: str, text: str) -> str:

@@ -1,18 +1,27 @@
 """What every format says, before any of them dresses it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
+from urllib.parse import quote_plus
 
 from rapidfuzz.distance import Indel
 
-from refcheck.evidence import SOURCE_NAMES
 from refcheck.model import Citations, Field, FieldResult, Record, Report, Result
+from refcheck.profiles import profile_of
 from refcheck.text.words import squash
 
+STATUSES = ("correct", "partial", "fabricated", "suspect", "unverified")
 Level = Literal["error", "warning", "note"]
 Span = tuple[str, bool]  # some text, and whether it is wrong
 
+_LONGEST_QUERY = 200
+_PIECES_OF_CONTEXT = 4  # two words, and the gaps after them
+_SEARCHES = {
+    "Google Scholar": "https://scholar.google.com/scholar?q=",
+    "Semantic Scholar": "https://www.semanticscholar.org/search?q=",
+}
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -42,7 +51,7 @@ def link_of(record: Record) -> str:
 
 
 def source_name(source: str | None) -> str:
-    return SOURCE_NAMES.get(source or "", source or "")
+    return profile_of(source or "").name
 
 
 def wrong_fields(result: Result) -> dict[Field, FieldResult]:
@@ -54,6 +63,24 @@ def needs_attention(result: Result) -> bool:
     return result.verdict != "correct" or result.retracted
 
 
+def minor_fields(result: Result) -> dict[Field, FieldResult]:
+    return {name: field for name, field in result.fields.items() if field.minor}
+
+
+def status_of(result: Result) -> str:
+    """The verdict, with a suspect reference told apart from the other unverified ones."""
+    return "suspect" if result.reason == "suspect" else result.verdict
+
+
+def search_links(result: Result) -> dict[str, str]:
+    """Where to look for a work that was not found."""
+    reference = result.reference
+    if result.verdict == "correct" or (result.record and result.reason != "suspect"):
+        return {}
+    query = quote_plus(shortened(inert(reference.title or reference.raw), _LONGEST_QUERY), errors="replace")
+    return {name: opening + query for name, opening in _SEARCHES.items()} if query else {}
+
+
 def headline(result: Result) -> str:
     if result.verdict == "partial":
         return "wrong " + ", ".join(wrong_fields(result))
@@ -62,8 +89,9 @@ def headline(result: Result) -> str:
     return result.notes[0]
 
 
-def further_notes(result: Result) -> tuple[str, ...]:
-    return result.notes[result.verdict in ("fabricated", "unverified") :]
+def further_notes(result: Result) -> list[str]:
+    """Those that neither the headline nor a field's own line gives."""
+    return [note for note in result.notes if note.code not in ("reason", "minor")]
 
 
 def one_line(record: Record) -> str:
@@ -82,13 +110,14 @@ def citations_line(citations: Citations) -> str:
 
 
 def summary_line(report: Report) -> str:
-    counts: dict[str, int] = {
-        verdict: count for verdict, count in report.summary.items() if count or verdict == "correct"
-    }
+    statuses = Counter(map(status_of, report))
+    counts = {status: statuses[status] for status in STATUSES}
+    noted = sum(result.minor and result.verdict == "correct" for result in report)
     counts["retracted"] = sum(result.retracted for result in report)
     counts["accepted"] = sum(result.accepted is not None for result in report)
     counts["unreadable"] = sum(problem.code == "unreadable_entry" for problem in report.problems)
-    parts = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count or name == "correct")
+    parts = f"{counts.pop('correct'):,} correct" + (f" ({noted:,} with minor differences)" if noted else "")
+    parts += "".join(f", {count:,} {name}" for name, count in counts.items() if count)
     incomplete = "" if report.complete else " (incomplete: a source that was needed did not answer)"
     return f"{len(report):,} reference{'s' * (len(report) != 1)}: {parts}{incomplete}"
 
@@ -104,6 +133,19 @@ def spans(name: Field, value: str, other: str | None) -> list[Span]:
     return [(piece, i % 2 == 0 and i // 2 not in same) for i, piece in enumerate(pieces) if piece]
 
 
+def differing_parts(name: Field, field: FieldResult, most: int) -> tuple[str, str]:
+    """The cited and the found value. A long one starts where they first differ."""
+
+    def from_difference(value: str, other: str) -> str:
+        pieces = spans(name, value, other)
+        first = next((i for i, (_, wrong) in enumerate(pieces) if wrong), 0)
+        skips = len(value) > most and first > _PIECES_OF_CONTEXT
+        rest = "".join(text for text, _ in pieces[first - _PIECES_OF_CONTEXT :])
+        return shortened("…" + rest if skips else value, most)
+
+    return from_difference(field.cited, field.found or ""), from_difference(field.found or "", field.cited)
+
+
 def _key(name: Field, piece: str) -> str:
     return squash(piece)[:1] + squash(piece.rpartition(" ")[2]) if name == "authors" else squash(piece)
 
@@ -112,7 +154,7 @@ def annotations(report: Report) -> Iterator[Annotation]:
     for problem in report.problems:
         level: Level = "error" if report.problem_fails(problem) else "warning"
         yield Annotation(problem.code, level, problem.file, problem.line, problem.key, problem.message)
-    for result in filter(needs_attention, report):
+    for result in report:
         yield from _annotations_of(result, report.fail_on)
 
 
@@ -122,7 +164,8 @@ def _annotations_of(result: Result, fail_on: frozenset[str]) -> Iterator[Annotat
     accepted = f"(accepted: {result.accepted})" if result.accepted is not None else ""
 
     def at(code: str, line: int, message: str) -> Annotation:
-        level: Level = "note" if accepted else "error" if code in fail_on else "warning"
+        fails = code in fail_on or (code == "suspect" and "unverified" in fail_on)
+        level: Level = "error" if fails and not accepted else "note" if accepted or code == "minor" else "warning"
         text = " ".join(filter(None, (f"{reference.key}: {message}", link, accepted)))
         return Annotation(code, level, reference.file, line, reference.key, text)
 
@@ -130,13 +173,15 @@ def _annotations_of(result: Result, fail_on: frozenset[str]) -> Iterator[Annotat
         yield at("retracted", reference.line, "the work has been retracted.")
     for name, field in wrong_fields(result).items():
         yield at("partial", reference.field_lines.get(name, reference.line), f"{field_sentence(name, field)}.")
+    for name, field in minor_fields(result).items():
+        yield at("minor", reference.field_lines.get(name, reference.line), f"{field_sentence(name, field)}.")
     if result.verdict in ("fabricated", "unverified"):
         leads = "".join(f" Nearest real work: {one_line(lead)} {link_of(lead)}" for lead in result.leads[:1])
         title = f"“{shortened(reference.title, 200)}”: " if reference.title else ""
-        yield at(result.verdict, reference.line, f"{result.verdict}: {title}{'; '.join(result.notes)}.{leads}")
+        yield at(status_of(result), reference.line, f"{status_of(result)}: {title}{'; '.join(result.notes)}.{leads}")
 
 
 def field_sentence(name: Field, field: FieldResult) -> str:
     found = f"; {source_name(field.source)} has “{shortened(field.found, 300)}”" if field.found else ""
     note = f" ({field.note})" if field.note else ""
-    return f"{name} {field.label}: cited “{shortened(field.cited, 300)}”{found}{note}"
+    return f"{name} {'differs' if field.minor else field.label}: cited “{shortened(field.cited, 300)}”{found}{note}"

@@ -10,12 +10,12 @@ from queue import Empty, SimpleQueue
 from refcheck.evidence import Answer, Failure, Question
 from refcheck.sources.routes import Outcomes, Route, Routes
 
-_LAST_ROUND = 99
+_AFTER_EVERY_STAGE = 99
 
 
 @dataclass
 class _Queue:
-    rounds: dict[Question, int] = field(default_factory=dict)
+    stages: dict[Question, int] = field(default_factory=dict)
     spare: dict[Question, int] = field(default_factory=dict)
 
 
@@ -28,28 +28,28 @@ class Dispatcher:
         self._busy: Counter[str] = Counter()
         self._arrivals: SimpleQueue[Outcomes | Route | BaseException] = SimpleQueue()
 
-    def add(self, question: Question, round_number: int, spare: bool) -> None:
+    def add(self, question: Question, stage: int, spare: bool) -> None:
         queue = self._queues.setdefault(self._routes.route_of(question), _Queue())
-        if question in self._in_flight or question in queue.rounds:
+        if question in self._in_flight or question in queue.stages:
             return
         if spare:
-            queue.spare.setdefault(question, round_number)
+            queue.spare.setdefault(question, stage)
         else:
             queue.spare.pop(question, None)
-            queue.rounds[question] = round_number
+            queue.stages[question] = stage
 
-    def send(self, first_round_only: bool = False) -> list[Question]:
+    def send(self, first_stage_only: bool = False) -> list[Question]:
         """Start every batch that is due. Returns the spare questions that found no room."""
-        waiting = [number for queue in self._queues.values() for number in (queue.rounds | queue.spare).values()]
-        earliest = 0 if first_round_only else min((*waiting, *self._in_flight.values()), default=_LAST_ROUND)
+        waiting = [number for queue in self._queues.values() for number in (queue.stages | queue.spare).values()]
+        earliest = 0 if first_stage_only else min((*waiting, *self._in_flight.values()), default=_AFTER_EVERY_STAGE)
         dropped: list[Question] = []
         # Full batches of records come before single searches, since each settles more.
         for route, queue in sorted(self._queues.items(), key=lambda item: -item[0].size):
-            if not queue.rounds and queue.spare and (route.service.down or route.pacer.delay() > 1):
+            if not queue.stages and queue.spare and (route.service.down or route.pacer.delay() > 1):
                 dropped += queue.spare
                 queue.spare.clear()
             if self._is_free(route) and (batch := _due(route, queue, earliest)):
-                self._in_flight |= {q: queue.rounds.pop(q) if q in queue.rounds else queue.spare.pop(q) for q in batch}
+                self._in_flight |= {q: queue.stages.pop(q) if q in queue.stages else queue.spare.pop(q) for q in batch}
                 self._busy[route.service.name] += 1
                 threading.Thread(target=self._work, args=(route, batch), daemon=True).start()
         return dropped
@@ -90,10 +90,10 @@ class Dispatcher:
 
 
 def _due(route: Route, queue: _Queue, earliest: int) -> Sequence[Question]:
-    waiting = [*islice(queue.rounds, route.size), *islice(queue.spare, route.size)]
+    waiting = [*islice(queue.stages, route.size), *islice(queue.spare, route.size)]
     if route.service.down:
-        return [*queue.rounds, *queue.spare]
+        return [*queue.stages, *queue.spare]
     batch = route.batch(waiting)
-    full = len(batch) < len(queue.rounds) or len(queue.rounds) == route.size
-    nothing_more_is_coming = min((queue.rounds | queue.spare).values(), default=_LAST_ROUND) <= earliest
+    full = len(batch) < len(queue.stages) or len(queue.stages) == route.size
+    nothing_more_is_coming = min((queue.stages | queue.spare).values(), default=_AFTER_EVERY_STAGE) <= earliest
     return batch if full or nothing_more_is_coming else ()

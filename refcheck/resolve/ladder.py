@@ -2,165 +2,204 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import IntEnum
 from typing import NamedTuple
 
 from refcheck.evidence import Question
+from refcheck.judge.coverage import OLDEST_IN_FULL
 from refcheck.judge.dossier import Dossier
-from refcheck.judge.fields import judge_fields
+from refcheck.judge.fields import Fields, judge_fields
 from refcheck.judge.titles import Likeness
-from refcheck.judge.venues import Relation, claim_of
-from refcheck.judge.verdict import Fields, is_settled, judge
+from refcheck.judge.verdict import judge, needs_more_records
 from refcheck.model import Result
+from refcheck.profiles import ARXIV, CROSSREF, DATACITE, DBLP, DOI_ORG, OPENALEX, profile_of
 from refcheck.resolve import questions
+from refcheck.schemes import DOI
+from refcheck.text.venues import claim_of
 from refcheck.text.words import query_words
+
+VERSIONS_TO_FETCH = 3
+
+
+class Stage(IntEnum):
+    """A batch that is not full waits for the earlier stages of other references, which may add to it."""
+
+    IDENTIFIERS = 0
+    TITLES = 1
+    OTHER_INDEXES = 2
+    RECORDS = 3
+    SEARCH = 4
+    LATE_RECORDS = 5
+    LAST_DOUBTS = 6
 
 
 class Step(NamedTuple):
-    """A batch that is not full waits for the steps of earlier rounds, which may add to it."""
-
-    round: int
+    stage: Stage
     needed: Sequence[Question] = ()  # if one fails, nobody is accused
-    wanted: Sequence[Question] = ()  # retractions and counts: a failure is only a warning
+    wanted: Sequence[Question] = ()  # retractions, counts and further proof: a failure is only a warning
     spare: Sequence[Question] = ()  # asked only where there is room
     ahead: Sequence[Question] = ()  # sent now, and waited for in a later step
+
+
+class _Judged(NamedTuple):
+    revision: int
+    fields: Fields
+    settled: bool
 
 
 class Ladder:
     def __init__(self, dossier: Dossier) -> None:
         self.dossier = dossier
         self._reference, self._claim = dossier.reference, claim_of(dossier.reference)
-        self._judged: tuple[int, Fields, bool] = (-1, {}, False)
+        known = self._claim.known
+        # Such an index is asked for the title. A registry's venues are covered by its own search.
+        self._has_own_index = bool(known and known.holder and not profile_of(known.holder).holds_doi_records)
+        self._judged = _Judged(-1, {}, False)
         self._asked: set[Question] = set()
 
     def result(self) -> Result:
-        return judge(self.dossier, self._fields)
+        return judge(self.dossier, self._judge().fields)
 
     def steps(self) -> Iterator[Step]:
         if self.dossier.closed_world or self._settled:
             return
         for step in self._steps():
-            needed, wanted, spare = ([q for q in asked if q not in self._asked] for asked in step[1:4])
-            self._asked.update(needed, wanted, spare)
+            needed, wanted, spare = map(self._new, (step.needed, step.wanted, step.spare))
             if needed or wanted or spare or step.ahead:
-                yield Step(step.round, needed, wanted, spare, step.ahead)
+                yield Step(step.stage, needed, wanted, spare, step.ahead)
+
+    def _new(self, asked: Sequence[Question]) -> list[Question]:
+        new = [question for question in asked if question not in self._asked]
+        self._asked.update(new)
+        return new
 
     def _steps(self) -> Iterator[Step]:
-        reference = self._reference
-        dois = questions.cited_dois(reference)
-        yield Step(0, [questions.registry(doi) for doi in dois], [q for doi in dois for q in questions.citations(doi)])
+        dois = questions.cited_dois(self._reference)
+        counts = [question for doi in dois for question in questions.citations(doi)]
+        yield Step(Stage.IDENTIFIERS, list(map(questions.registry, dois)), counts)
         unheld = [doi for doi in dois if (a := self.dossier.answers.get(questions.registry(doi))) and not a.records]
-        by_title = questions.title("openalex", reference)
-        if self._settled and self._claim.published:
-            by_title = []
-        needed = [q for doi in unheld for q in (Question("datacite", "doi", doi), Question("doi.org", "handle", doi))]
-        yield Step(1, needed, spare=by_title) if self._settled else Step(1, needed + by_title)
-        yield from self._searches(unheld)
-        yield self._records(5)
-        yield Step(6, self._earlier_versions() + self._coverage())
-
-    def _searches(self, unheld: list[str]) -> Iterator[Step]:
-        reference = self._reference
+        yield self._titles(unheld)
         registered = filter(self._is_only_registered, unheld)
-        singles = [Question(source, "single", doi) for doi in registered for source in ("crossref", "doi.org")]
-        records = self._records(2)
+        singles = [Question(source.id, "single", doi) for doi in registered for source in (CROSSREF, DOI_ORG)]
         if self._settled:
-            # DBLP may know the pages, or where a preprint was published.
-            unchecked = any(result.label == "unchecked" for result in self._fields.values())
-            worth_asking = (unchecked and self._claim.in_dblp) or not self.dossier.versions[0].published
-            spare = questions.title("dblp", reference) if worth_asking else []
-            yield records._replace(needed=[*records.needed, *singles], spare=spare)
-            if self._settled:
-                return
-        slow = self._other_indexes()
+            yield self._completing(singles)
+        if not self._settled:
+            yield from self._searches(singles)
+        yield self._records(Stage.LATE_RECORDS)
+        yield Step(Stage.LAST_DOUBTS, self._earlier_versions(), self._coverage())
+
+    def _titles(self, unheld: Sequence[str]) -> Step:
+        elsewhere = [Question(DATACITE.id, "doi", doi) for doi in unheld]
+        elsewhere += filter(None, map(DOI.existence_question, unheld))
+        by_title = questions.title(OPENALEX, self._reference)
+        if not self._settled:
+            return Step(Stage.TITLES, elsewhere + by_title)
+        return Step(Stage.TITLES, elsewhere, spare=[] if self._claim.published else by_title)
+
+    def _completing(self, singles: Sequence[Question]) -> Step:
+        """For a work that is settled. DBLP may know its pages, or where a preprint was published."""
+        records = self._records(Stage.OTHER_INDEXES)
+        has_unchecked = any(field.label == "unchecked" for field in self._judge().fields.values())
+        worth_asking = (has_unchecked and self._has_own_index) or not self.dossier.versions[0].published
+        spare = questions.title(DBLP, self._reference) if worth_asking else []
+        return records._replace(needed=[*records.needed, *singles], spare=spare)
+
+    def _searches(self, singles: Sequence[Question]) -> Iterator[Step]:
+        reference, records, slow = self._reference, self._records(Stage.OTHER_INDEXES), self._other_indexes()
         # OpenAlex's credits are spent only where no other source will do.
-        loose = (
-            [] if self.dossier.versions or self._claim.in_dblp else questions.title("openalex", reference, loose=True)
-        )
-        yield Step(2, [*records.needed, *singles, *loose], records.wanted, ahead=slow)
-        if self._claim.in_dblp:
-            yield Step(2, slow)
+        has_other_way = bool(self.dossier.versions) or self._has_own_index
+        loose = [] if has_other_way else questions.title(OPENALEX, reference, loose=True)
+        yield Step(Stage.OTHER_INDEXES, [*records.needed, *singles, *loose], records.wanted, ahead=slow)
+        if self._has_own_index:
+            yield Step(Stage.OTHER_INDEXES, slow)
             if not self.dossier.versions:
-                yield Step(4, questions.title("datacite", reference, loose=True))
+                yield Step(Stage.SEARCH, questions.title(DATACITE, reference, loose=True))
         else:
-            yield self._records(3)
+            yield self._records(Stage.RECORDS)
         if self._needs_search():
-            yield Step(4, questions.search(reference))
-        yield Step(4, slow + self._respelled())
+            yield Step(Stage.SEARCH, questions.search(reference))
+        yield Step(Stage.SEARCH, slow + self._respelled())
 
     def _other_indexes(self) -> list[Question]:
-        reference, versions = self._reference, self.dossier.versions
-        in_cited_venue = [c for c in versions if c.venue == Relation.SAME]
+        reference, versions, claim = self._reference, self.dossier.versions, self._claim
         asked = []
-        if self._claim.in_dblp or not any(c.record.doi for c in in_cited_venue):
+        if self._has_own_index or not any(c.record.doi and c.venue.agrees for c in versions):
             # Where Crossref holds the venue, its own search will find a changed title.
-            loose = not versions and (self._claim.in_dblp or not reference.volume) and self._claim.sort != "preprint"
-            asked += questions.title("dblp", reference, loose=loose) + self._respelled()
-        if not any(c.record.arxiv and c.authority for c in versions) and not (versions and self._claim.published):
-            asked += questions.title("datacite", reference)
+            may_be_changed = not versions and (self._has_own_index or not reference.volume)
+            asked += questions.title(DBLP, reference, loose=may_be_changed and claim.sort != "preprint")
+            asked += self._respelled()
+        has_preprint = any(c.record.arxiv and c.profile.has_authority for c in versions)
+        if not has_preprint and not (versions and claim.published):
+            asked += questions.title(DATACITE, reference)
         return asked
 
     def _respelled(self) -> list[Question]:
         """DBLP more likely spells the title of a published version as its preprint does than as it is cited."""
         reference, versions = self._reference, self.dossier.versions
-        if not (versions and self._claim.in_dblp) or any(c.published and c.authority for c in versions):
+        if not (versions and self._has_own_index) or any(c.published and c.profile.has_authority for c in versions):
             return []
         title = versions[0].title.title
         differs = query_words(title) != query_words(reference.title)
-        return questions.title("dblp", replace(reference, title=title)) if differs else []
+        return questions.title(DBLP, replace(reference, title=title)) if differs else []
 
     def _needs_search(self) -> bool:
         if self._settled:
             return False
-        exact = any(c.title.likeness >= Likeness.PART and c.authority for c in self.dossier.versions)
-        return bool(self.dossier.failures) or not (exact and (self._claim.in_dblp or not self._claim.published))
+        has_title = any(c.title.likeness >= Likeness.PART and c.profile.has_authority for c in self.dossier.versions)
+        may_be_registered = self._claim.published and not self._has_own_index
+        return bool(self.dossier.failures) or may_be_registered or not has_title
 
-    def _records(self, round_number: int) -> Step:
+    def _records(self, stage: Stage) -> Step:
         """The registries' records of the versions found, and their citation counts."""
-        versions = self.dossier.versions
-        dois = list(dict.fromkeys(c.record.doi for c in versions if c.record.doi))[: 1 if self._settled else 3]
-        held = {(r.doi, r.source == "openalex") for r in self.dossier.records if r.source not in ("dblp", "arxiv")}
-        records = [questions.registry(doi) for doi in dois if (doi, False) not in held]
-        counts = [q for doi in dois if (doi, True) not in held for q in questions.citations(doi)]
-        if self._settled:  # only Crossref knows of retractions
-            return Step(round_number, wanted=[q for q in records if q.source == "crossref"] + counts)
-        return Step(round_number, records, counts)
+        found = dict.fromkeys(c.record.doi for c in self.dossier.versions if c.record.doi)
+        dois = list(found)[: 1 if self._settled else VERSIONS_TO_FETCH]
+        held = [(record.doi, profile_of(record.source)) for record in self.dossier.records]
+        registered = {doi for doi, profile in held if profile.holds_doi_records}
+        counted = {doi for doi, profile in held if profile.counts_citations}
+        records = [questions.registry(doi) for doi in dois if doi not in registered]
+        counts = [question for doi in dois if doi not in counted for question in questions.citations(doi)]
+        if self._settled:
+            return Step(stage, wanted=[q for q in records if profile_of(q.source).knows_retractions] + counts)
+        return Step(stage, records, counts)
 
     def _is_only_registered(self, doi: str) -> bool:
-        holder = self.dossier.holder_of(doi)
-        return not (self.dossier.is_unregistered(doi) or (holder and holder.source != "openalex"))
+        holder = self.dossier.holder_of(DOI, doi)
+        has_record = holder is not None and profile_of(holder.source).has_authority
+        return not has_record and self.dossier.exists(DOI, doi) is not False
 
     def _earlier_versions(self) -> list[Question]:
         """A preprint's title and authors change, and any version may be cited."""
-        dossier = self.dossier
+        dossier, fields = self.dossier, self._judge().fields
         if not dossier.versions:
             preprints = [c for c in dossier.comparisons if c.by_identifier and c.authors.share]
-        elif any(result.wrong for name, result in self._fields.items() if name in ("title", "authors")):
+        elif any(fields[name].wrong for name in ("title", "authors") if name in fields):
             preprints = [c for c in dossier.versions[:1] if not c.published and c.authors.share]
         else:
             preprints = []
-        return [Question("arxiv", "versions", c.record.arxiv) for c in preprints[:1] if c.record.arxiv]
+        return [Question(ARXIV.id, "versions", c.record.arxiv) for c in preprints[:1] if c.record.arxiv]
 
     def _coverage(self) -> list[Question]:
-        dossier = self.dossier
-        if dossier.failures or self._settled or not self._reference.year:
+        """Whether the registry has the cited venue: in that year, or at all if only a preprint was found."""
+        dossier, reference, claim = self.dossier, self._reference, self._claim
+        if self._settled or not claim.published or (reference.year or 0) < OLDEST_IN_FULL or dossier.full_index:
+            return []
+        if any(profile_of(question.source).has_authority for question in dossier.failures):
             return []
         if not dossier.versions:
-            return [questions.venue(self._reference)] if (gap := dossier.gap) and gap.ask_registry else []
+            may_be_journal = claim.sort in ("journal", "plain") and not reference.doubtful
+            return [questions.venue(reference)] if may_be_journal else []
         only_preprint = not any(c.published for c in dossier.versions)
-        unknown = self._claim.sort in ("journal", "meeting") and not (self._claim.known or self._claim.workshop)
-        return [questions.venue(self._reference, any_year=True)] if only_preprint and unknown else []
-
-    @property
-    def _fields(self) -> Fields:
-        return self._judge()[1]
+        is_unknown = claim.sort in ("journal", "meeting") and not claim.known
+        return [questions.venue(reference, any_year=True)] if only_preprint and is_unknown else []
 
     @property
     def _settled(self) -> bool:
-        return self._judge()[2]
+        return self._judge().settled
 
-    def _judge(self) -> tuple[int, Fields, bool]:
+    def _judge(self) -> _Judged:
         dossier = self.dossier
-        if self._judged[0] != dossier.revision:
+        if self._judged.revision != dossier.revision:
             fields = judge_fields(dossier) if dossier.versions else {}
-            self._judged = dossier.revision, fields, bool(dossier.versions) and is_settled(dossier, fields)
+            settled = bool(dossier.versions) and not needs_more_records(dossier, fields)
+            self._judged = _Judged(dossier.revision, fields, settled)
         return self._judged

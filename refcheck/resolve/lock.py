@@ -16,7 +16,8 @@ from refcheck.records.stored import from_stored, to_stored
 from refcheck.writing import write_atomically
 
 FILE_NAME = "refcheck.lock"
-VERSION = 1
+VERSION = 2
+_FIELDS_OF_VERSION_1 = ("title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv")
 OLD_AFTER_DAYS = 90
 
 
@@ -25,6 +26,7 @@ class Acceptance(NamedTuple):
     entry: Mapping[str, str]  # the fields as they were when it was accepted
     reason: str
     retracted: bool  # a later retraction was not accepted
+    version: int = VERSION  # of the lock that it was made in, which decides what `entry` covers
 
 
 @dataclass
@@ -34,6 +36,7 @@ class Lock:
     answers: dict[Question, Answer] = field(default_factory=dict)
     users: dict[Question, set[str]] = field(default_factory=dict)  # the files that each answer is kept for
     acceptances: dict[str, list[Acceptance]] = field(default_factory=dict)  # by key
+    inherited: set[Question] = field(default_factory=set)  # answers that were locked by version 1
     _names: dict[str, str] = field(default_factory=dict)
 
     def name_of(self, file: str) -> str:
@@ -44,7 +47,7 @@ class Lock:
 
     def acceptance_of(self, reference: Reference) -> Acceptance | None:
         candidates = self.acceptances.get(reference.key, ())
-        return next((acceptance for acceptance in candidates if acceptance.entry == _entry(reference)), None)
+        return next((known for known in candidates if known.entry == _entry(reference, known.version)), None)
 
     def accept(self, results: Iterable[Result], reason: str) -> None:
         accepted = [
@@ -64,8 +67,10 @@ class Lock:
         """Stop keeping answers for these files, and for files that are gone."""
         names = set(map(self.name_of, files))
         names |= {name for name in set().union(*self.users.values()) if not (self.path.parent / name).exists()}
-        for users in self.users.values():
+        for question, users in self.users.items():
             users -= names
+            if not users:
+                self.inherited.discard(question)
 
     def keep(self, file: str, answers: Mapping[Question, Answer]) -> None:
         for question, answer in answers.items():
@@ -86,7 +91,11 @@ class Lock:
             for key, acceptances in self.acceptances.items()
             for acceptance in acceptances
         ]
-        kept = [_line(q, answer, self.users[q]) for q, answer in self.answers.items() if self.users.get(q)]
+        kept = [
+            _line(question, answer, self.users[question]) | {"version": 1 if question in self.inherited else VERSION}
+            for question, answer in self.answers.items()
+            if self.users.get(question)
+        ]
         lines = sorted(json.dumps(line, ensure_ascii=False) for line in (*accepted, *kept))
         header = json.dumps({"refcheck_lock": VERSION, "refreshed": str(self.refreshed or date.today())})
         write_atomically(self.path, "".join(line + "\n" for line in (header, *lines)).encode())
@@ -113,9 +122,11 @@ def _read_line(lock: Lock, line: dict[str, Any], number: int) -> None:
             raise ReadError(str(lock.path), "was written by a newer refcheck; upgrade to read it", number)
         lock.refreshed = min(date.fromisoformat(line["refreshed"]), lock.refreshed or date.max)
     elif "accept" in line:
-        acceptance = Acceptance(str(line["file"]), dict(line["entry"]), str(line["reason"]), bool(line["retracted"]))
+        reason, retracted, version = str(line["reason"]), bool(line["retracted"]), int(line.get("version", 1))
+        acceptance = Acceptance(str(line["file"]), dict(line["entry"]), reason, retracted, version)
         known = lock.acceptances.setdefault(line["accept"], [])
-        known += [acceptance] * (acceptance not in known)
+        if acceptance not in known:
+            known.append(acceptance)
     else:
         question = Question(*line["ask"])
         time = datetime.fromisoformat(line["date"]).replace(tzinfo=UTC).timestamp()
@@ -123,6 +134,8 @@ def _read_line(lock: Lock, line: dict[str, Any], number: int) -> None:
         if question not in lock.answers or time > lock.answers[question].time:  # a merge may leave two
             lock.answers[question] = Answer(records, "crowded" in line, "registered" in line, time)
         lock.users.setdefault(question, set()).update(line["for"])
+        if line.get("version", 1) == 1:
+            lock.inherited.add(question)
 
 
 def _line(question: Question, answer: Answer, users: set[str]) -> dict[str, Any]:
@@ -137,10 +150,13 @@ def _line(question: Question, answer: Answer, users: set[str]) -> dict[str, Any]
     }
 
 
-def _entry(reference: Reference) -> dict[str, str]:
-    return {name: text for name in FIELDS if (text := reference.text_of(name))} | (
-        {"url": reference.url} if reference.url else {}
-    )
+def _entry(reference: Reference, version: int = VERSION) -> dict[str, str]:
+    """Version 1 read fewer fields, and no venue from a note or a macro. Its acceptances hold all the same."""
+    entry = {name: reference.text_of(name) for name in FIELDS} | {"url": reference.url}
+    if version == 1:
+        entry = {name: entry[name] for name in (*_FIELDS_OF_VERSION_1, "url")}
+        entry["venue"] = "" if reference.venue_implied else reference.venue
+    return {name: text for name, text in entry.items() if text}
 
 
 def _says_the_same(old: Answer, new: Answer) -> bool:

@@ -37,6 +37,7 @@ class _Case:
     vouched: bool
     doubting_absence: bool = False
     online: bool = False  # it has needed a request
+    failures: dict[str, Failure] = field(default_factory=dict)  # to warn of, by source
     step: Step | None = None
     awaited: set[Question] = field(default_factory=set)
 
@@ -74,7 +75,7 @@ class Rounds:
     def _turn(self, started: float, total: int) -> None:
         if self._ready:
             if self._dispatcher and not self._out_of_time:
-                self._release(self._dispatcher.send(first_round_only=True))
+                self._release(self._dispatcher.send(first_stage_only=True))
             ready, self._ready = self._ready, []
             for case in ready:
                 self._advance(case)
@@ -126,7 +127,7 @@ class Rounds:
                 known[question] = outcome
             elif not (self._store.offline or self._out_of_time or (spare and not case.online)):
                 case.online = True
-                self._network().add(question, step.round, spare)
+                self._network().add(question, step.stage, spare)
                 if question not in step.ahead and question not in case.awaited:
                     case.awaited.add(question)
                     self._waiters[question].append(case)
@@ -144,7 +145,7 @@ class Rounds:
             failure = self._store.fresh.get(question, outcome)
             optional = question in step.spare or (self._store.offline and question not in step.needed)
             if isinstance(failure, Failure) and not (optional or case.vouched):
-                self.failures.setdefault(failure.source, failure)
+                case.failures.setdefault(failure.source, failure)
 
     def _unasked(self, question: Question) -> Failure:
         if self._store.offline:
@@ -153,11 +154,26 @@ class Rounds:
 
     def _finish(self, case: _Case) -> None:
         dossier, result = case.ladder.dossier, case.ladder.result()
+        if result.reason == "source_failed" and (as_locked := self._as_once_locked(case)):
+            result, case.failures = as_locked, {}
+        self.failures = case.failures | self.failures
         absence_matters = result.verdict != "correct" and not (result.certain or case.vouched or case.doubting_absence)
         if absence_matters and any(self._store.is_doubtful(*evidence) for evidence in dossier.answers.items()):
             self._ready.append(self._open(case.index, dossier.reference, vouched=False, doubting_absence=True))
         else:
             self._resolved[case.index] = Resolved(result, dossier.answers)
+
+    def _as_once_locked(self, case: _Case) -> Result | None:
+        """Offline, what a lock of version 1 holds for a reference is all there is, unless an edit asks for more."""
+        dossier = case.ladder.dossier
+        is_covered = self._store.offline and not self._store.inherited.isdisjoint(dossier.answers)
+        if not is_covered or any(question.kind == "doi" for question in dossier.failures):
+            return None
+        dossier.failures.clear()
+        result = case.ladder.result()
+        venue = result.fields.get("venue")
+        may_lack_a_version = venue and venue.label != "correct" and (venue.wrong or dossier.full_index)
+        return None if result.verdict == "fabricated" or (result.record and may_lack_a_version) else result
 
     def _network(self) -> "Dispatcher":
         if not self._dispatcher:

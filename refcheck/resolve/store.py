@@ -1,10 +1,11 @@
 """The answers that need no request: this run's, the lock's and the cache's, and how long each is trusted."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 
 from refcheck.evidence import Answer, Failure, Question, is_absence
+from refcheck.profiles import profile_of
 from refcheck.resolve.cache import Cache
 
 DAY = 86400
@@ -19,6 +20,7 @@ class Store:
     locked: Mapping[Question, Answer]
     offline: bool
     refresh: bool
+    inherited: Set[Question] = frozenset()  # locked by version 1, whose ladder asked other questions
     fresh: dict[Question, Answer | Failure] = field(default_factory=dict)
 
     def get(self, question: Question, doubting_absence: bool) -> Answer | Failure | None:
@@ -62,6 +64,6 @@ def _is_current(question: Question, answer: Answer, doubting_absence: bool) -> b
     days = SEARCH_DAYS
     if doubting_absence and is_absence(question, answer):
         days = ABSENCE_DAYS
-    elif question.kind in ("doi", "single") or any(record.source == "crossref" for record in answer.records):
+    elif question.kind in ("doi", "single") or any(profile_of(r.source).knows_retractions for r in answer.records):
         days = RECORD_DAYS
     return time.time() - answer.time < days * DAY

@@ -24,6 +24,8 @@ _VARYING = re.compile(
     r"|(auto|cross|few|fine|hyper|large|meta|multi|non|over|post|pre(?![cdfs][ie])|self|semi|sub|trade|zero)\w{3,}"
     r"|(\w{4,}?)(?:[iy][sz](?:e[drs]?|ations?|ing)|(?<=[ibl])ou?r(?:s|al|hoods?)?|(?<=e)ll?(?:ing|ed)))\b"
 )
+_LINKING = ("using", "through", "towards", "toward", "under", "over")  # often cited as another such word
+_ALWAYS_APART = re.compile(r"\b(?!(?:cross|hyper|inter|multi|super|trade)-)(\w{5,})-(?=\w{5})")  # "large-scale"
 _PROPERTIES = {
     "type": "bibtexType",
     "year": "yearOfPublication",
@@ -91,7 +93,7 @@ def _patterns(question: Question) -> list[str]:
     opening = _prefix(title[:_PREFIX_CHARS])
     if question.kind != "loose" and len(opening) > 2:
         return [_starting(opening)]
-    words = search_words(title)
+    words = [word for word in search_words(title) if word not in _LINKING] or search_words(title)
     middle = min((gap.start() for gap in re.finditer(" |$", title)), key=lambda at: abs(at - len(title) / 2))
     ending = words[-max(2, min(len(set(words) & set(query_words(title[middle:]))), 5)) :]
     ending_starts = title.rfind(ending[0])
@@ -114,7 +116,8 @@ def _containing(words: str) -> str:
 
 def _in_any_spelling(title: str) -> str:
     """Its words, with those that vary cut to their stems; "" if too few are left."""
-    stemmed = _VARYING.sub(lambda word: (word[1] or word[2] or word[3]) + "*", title)
+    apart = _ALWAYS_APART.sub(r"\1 ", title)
+    stemmed = _VARYING.sub(lambda word: (word[1] or word[2] or word[3]) + "*", apart)
     words = [word for word in re.findall(r"[^\W_]+\*?", stemmed) if len(word) > 3 + word.endswith("*")]
     return " ".join(words[:8]) if len(words) > 2 else ""
 

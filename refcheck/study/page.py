@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from refcheck.report.html import page, text
 from refcheck.study.charts import domain_chart, scatter_chart
 from refcheck.study.rows import Row
-from refcheck.study.statistics import Numbers
+from refcheck.study.statistics import SIGNIFICANT, Numbers
 
 
 def study_page(name: str, rows: Sequence[Row], numbers: Numbers) -> str:
@@ -15,7 +15,8 @@ def study_page(name: str, rows: Sequence[Row], numbers: Numbers) -> str:
     opening = (
         f"<p class='summary'>{numbers['references']} references: {verdicts}</p>"
         f"<p class='legend'>The factual score is 2 for a correct reference, 1 for a partial one and 0 for a fabricated "
-        f"one. Left out: {left_out['unverified']} unverified; where citations are used, "
+        f"one. The {numbers['verdicts'].get('suspect', 0)} suspect references, which read as papers and were not "
+        f"found, also score 0. Left out: {left_out['unverified']} unverified; where citations are used, "
         f"{left_out['unknown_citations']} with an unknown count; where their logarithm is, "
         f"{left_out['zero_citations']} with none. The figures from Niimi (2025) are for another model and Google "
         "Scholar's counts, and are shown only for comparison.</p>"
@@ -72,9 +73,13 @@ def _logistic(fit: Numbers) -> str:
         ("Term", "Coefficient", ""), [(label, f"{fit[key]:.3f}", _p(fit[f"p_{key}"])) for label, key in terms]
     )
     turn = fit["inflection_citations"]
-    sentence = f"The curve turns at about {turn:,.0f} citations." if turn else "The curve turns at no possible count."
-    caution = " The slope cannot be told from 0, so this says little." * bool(turn and fit["p_slope"] >= 0.05)
-    return f"{table}<p>{sentence}{caution}</p>" + _aside(
+    if turn:
+        sentence = f"The curve turns at about {turn:,.0f} citations."
+    elif fit["slope"] > 0 and fit["p_slope"] < SIGNIFICANT:
+        sentence = "The curve turns at no possible count."
+    else:
+        sentence = "The slope is not significantly positive, so there is no turning point."
+    return f"{table}<p>{sentence}</p>" + _aside(
         "A logistic fit of the min-max-normalised cosine, with robust standard errors. "
         "Niimi: −2.360 and 0.523, turning at about 100 citations."
     )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from refcheck.model import Field, Result
-from refcheck.report.wording import inert
+from refcheck.report.wording import inert, status_of
 
 SCHEMA_FIELDS: tuple[Field, ...] = ("authors", "year", "title", "venue", "volume", "issue", "pages")
 
@@ -17,21 +17,23 @@ class Row(NamedTuple):
     title: str
     verdict: str
     score: int | None
-    citations: int | None  # 0 for a fabricated reference
+    citations: int | None  # 0 for a fabricated or a suspect reference
     cosine: float | None
     labels: Mapping[Field, str]  # "empty" for a field that the model left out
 
 
 def row_of(result: Result) -> Row:
+    is_absent = result.verdict == "fabricated" or result.reason == "suspect"  # as a work that Niimi could not find
+    labels = {name: "fabricated" if is_absent else field.label for name, field in result.fields.items()}
     return Row(
         result.key,
         result.reference.extra.get("domain") or "(none)",
         result.reference.title,
-        result.verdict,
-        result.score,
-        0 if result.verdict == "fabricated" else result.citations.count,
+        status_of(result),
+        0 if is_absent else result.score,
+        0 if is_absent else result.citations.count,
         result.similarity,
-        {name: result.fields[name].label if name in result.fields else "empty" for name in SCHEMA_FIELDS},
+        {name: labels.get(name, "empty") for name in SCHEMA_FIELDS},
     )
 
 

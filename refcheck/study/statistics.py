@@ -18,6 +18,7 @@ VERSION = 1
 PENALTIES = (0, 1, 3, 9)
 FEWEST_IN_A_HALF = 3
 FEWEST_FOR_A_FIT = 8
+SIGNIFICANT = 0.05
 _WRONG = ("partial", "fabricated")
 
 
@@ -104,7 +105,8 @@ def _logistic(x: Any, y: Any) -> Numbers:
     intercept, slope = map(float, fit.params)
     if not (fit.converged and np.isfinite(fit.pvalues).all()) or abs(slope) > 20:
         return {"n": len(x), "note": "The fit does not converge on these points."}
-    turn = -intercept / slope if slope else math.inf
+    rises = slope > 0 and fit.pvalues[1] < SIGNIFICANT
+    turn = -intercept / slope if rises else math.inf
     return {
         "n": len(x),
         "intercept": intercept,

@@ -1,6 +1,7 @@
 """One person's name, split into family and given names."""
 
 import re
+from functools import lru_cache
 
 from refcheck.model import Name
 
@@ -12,12 +13,13 @@ _SUFFIX = re.compile(r"(?<=[\s,])(?:[JS]n?r\.?|II|III|IV|2nd|3rd|\d{4})(?=\s*(?:
 _GROUP = re.compile(
     r"\b(?:team|consortium|collaboration|collaborative|collaborators|group|committee|association|society|institutes?"
     r"|organi[sz]ation|council|investigators|project|network|initiative|cent(?:er|re)s?|university|laboratory|labs?"
-    r"|foundation|department|ministry|agency|commission|contributors|developers|community|inc|corporation|research)\b",
+    r"|foundation|department|ministry|agency|commission|contributors|developers|community|inc|corporation|research|groups|administration|bureau|bank|nations|union|office)\b",
     re.I,
 )
 _BARE_INITIALS = re.compile(r"(?:[^\W\d_]\.?-?){1,4}")
 
 
+@lru_cache(maxsize=1 << 15)
 def is_group(text: str) -> bool:
     """Whether a name is that of an organisation."""
     return _GROUP.search(text) is not None

@@ -29,7 +29,8 @@ _TAG = re.compile(
     re.I,
 )
 _TEX_BESIDE_MATHML = re.compile(r"<(mml:annotation)\b[^<>]{0,300}>[^<>]*</\1>")
-_MISREAD_UTF8 = re.compile("[Â-Åâ][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]{1,2}")
+# As "Ã¼" for "ü". After a number, or before a dash, "Å" is a unit.
+_MISREAD_UTF8 = re.compile("(?!Å[–—]|(?<=\\d)Å|(?<=\\d )Å)[Â-Åâ][\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]{1,2}")
 _WORD = re.compile(r"[^\W_]+(?:['.][^\W_]+)*")
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 _LONE_GREEK = re.compile(r"(?<![α-ωά-ώ])[α-ω]{1,2}(?![α-ωά-ώ])")

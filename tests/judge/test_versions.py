@@ -6,7 +6,6 @@ from samples import INVENTED, KELP, LATTICE, LATTICE_PREPRINT, OTTERS, check_one
 from services import Paper
 
 import refcheck
-from refcheck.judge.coverage import gap_in_coverage
 from refcheck.judge.risk import citations_of
 from refcheck.sources import dblp
 
@@ -138,7 +137,6 @@ def test_an_old_venue_is_covered_only_if_the_registry_has_it_for_that_year(servi
     ],
 )
 def test_when_absence_is_evidence(text, reason):
-    gap = gap_in_coverage(refcheck.parse(text)[0], date(2030, 2, 1))
     assert (gap and gap.reason) == reason
 
 

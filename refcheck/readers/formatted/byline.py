@@ -20,7 +20,7 @@ _BARE = (
 _UNSPACED_NAME = r"[\u3040-\u9fff\uac00-\ud7af]{2,4}\b"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|IV\b|[23][nr]?d\b))?"
 _GIVEN = rf"(?:Md\. )?{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
-_ENDS = r"(?= ?[,.;:(&“\"‘«–/]| (?:and|et|und) (?:[^a-z]|al\b|others|van|von|d[aeiou] )| \d{4}|$)"
+_ENDS = r"(?= ?[,.;:(&“\"‘«–/]| (?:and|et|und) (?:[^a-z]|al\b|et\.? al\b|others|colleagues|van|von|d[aeiou] )| \d{4}|$)"
 
 _FAMILY_INITIALS = (
     rf"{_FAMILY}{_SUFFIX}(?:, ?| )(?:{_DOTTED}(?: ?{_CAPITAL}(?=,| and | &))?|{_BARE})(?: (?:van|von|d[aeo]s?)"
@@ -28,7 +28,7 @@ _FAMILY_INITIALS = (
 )
 _INITIALS_FAMILY = (
     rf"(?:{_DOTTED}(?: ?{_CAPITAL}(?= ))? ?(?:{_FAMILY}(?: {_DOTTED} {_FAMILY})?{_SUFFIX}{_ENDS}|{_PARTICLE}*{_WORD})"
-    rf"|{_BARE} {_PARTICLE}*{_WORD}{_ENDS})"
+    rf"|(?:{_CAPITAL} ){{0,2}}{_BARE} {_PARTICLE}*{_WORD}{_ENDS})"
 )
 _GIVEN_FAMILY = rf"{_GIVEN} {_FAMILY}{_SUFFIX}{_ENDS}"
 _FAMILY_GIVEN = rf"{_FAMILY}, {_GIVEN}{_SUFFIX}(?:(?<=\.)|(?! {_CAPITAL}\.){_ENDS})"
@@ -37,7 +37,9 @@ _ANYONE = rf"(?:{_FORWARD}|{_FAMILY}{_ENDS})"
 _FULL_NAME_IN_LIST = rf"{_FORWARD}(?=\.|, (?:{_FORWARD}[,.]|[“\"]|\d{{4}}))"
 _AND = r"(?: ?[,;]? (?:and|AND|And|&|und|et),? | ?,? ?(?:\. ?\. ?\.|…),? ?(?:& )?)"
 _COMMA = r"(?: ?[,;] ?| [–/-] )"
-_ET_AL = r"(?:[,;.]? (?:(?:and|&) (?:\d+ )?others\b|(?:& )?et\.? ?al\b\.?|& al\.))"
+_ET_AL = (
+    r"(?:[,;.]? (?:(?:and|&) (?:\d+ )?others\b|(?:and|&) (?:colleagues|Others)\b|(?:& |and )?et\.? ?al\b\.?|& al\.))"
+)
 
 
 def _list_of(first: str, rest: str, last: str = "") -> re.Pattern[str]:
@@ -53,7 +55,7 @@ _LISTS = (
     _list_of(_GIVEN_FAMILY, _FULL_NAME_IN_LIST, _ANYONE),
     re.compile(rf"{_UNSPACED_NAME}(?:[,.·・、] ?{_UNSPACED_NAME}(?= ?[,.(·\d]))*(?=[,.(]| [(\d])"),
     re.compile(r"(?:[\w-]+ ){1,4}[cC]ollaborations?(?=[,.:])"),
-    re.compile(rf"{_FAMILY}(?:{_ET_AL}|(?:, {_WORD}){{0,5}}{_AND}{_FAMILY}(?=,? \(?\d{{4}}))"),
+    re.compile(rf"{_FAMILY}(?:{_ET_AL}|(?:, {_WORD}){{0,5}}{_AND}{_FAMILY}(?=,? \(?\d{{4}}|\.? ?$))"),
 )
 _JOURNAL_AS_NAME = re.compile(r", (?:J\.|IEEE|ACM) (?:[A-Z][a-z]{1,7}\.,? ){2,5}(?:[A-Z]\w{0,7},? )?\d")
 _EDITORS = re.compile(r"[,.]? ?(?:\((?:[eE]ds?|[eE]ditors?|Hrsg|Hg|dir)\.?\)|(?:[eE]ds?\.|editors?\b))")

@@ -133,12 +133,8 @@ def _unlabelled(parts: list[str], has_authors: bool) -> dict[str, str]:
     cleaned = (re.sub(r"^\((?!.*\).*\w)|(?<!\(\d)(?<!\(\d\d)\)\.?$", "", piece.strip(" ,;")) for piece in pieces)
     texts = [re.sub("^[Bb]y ", "", text) for text in islice(filter(None, cleaned), _MOST_LINES)]
     fields = {"year": year[1] if year else ""}
-    if (
-        texts
-        and not has_authors
-        and not names_a_source(texts[0][:12].replace(". ", " "))
-        and (byline := find_byline(texts[0])).sure
-    ):
+    may_be_names = bool(texts) and not has_authors and not names_a_source(texts[0][:12].replace(". ", " "))
+    if may_be_names and (byline := find_byline(texts[0])).sure:
         # A list that is closed by a year, a dash or a line's end needs no "and" to show where it ends.
         closed = len(texts) > 1 and not (lower_case_words(texts[0].replace("et al", "")) or re.search(r"\d", texts[0]))
         whole = closed and not (names_a_source(texts[0].replace(". ", " ")) or lower_case_words(texts[1]) > 2)

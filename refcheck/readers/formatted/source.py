@@ -76,11 +76,13 @@ def parse_source(text: str, dated: bool) -> dict[str, Any]:
     venue = _VENUE_END.split(rest.lstrip(_TAKEN + " ,.;"), maxsplit=1)[0].strip(" ,;:(")
     venue = re.sub(r"\s*\($|(?<!\. \w{4})(?<!\. \w{3})\.$", "", venue).strip(" ,")
     if within or in_proceedings:
-        return fields | {"kind": "proceedings" if _MEETING.search(venue) else "other", "venue": venue}
+        in_a_book = _EDITORS.match(text) or _NOT_A_VENUE["book"].search(text[:400])
+        kind = "proceedings" if _MEETING.search(venue) else "chapter" if in_a_book else "other"
+        return fields | {"kind": kind, "venue": venue}
     if "volume" in fields and "pages" in fields:
         return fields | {"kind": "article", "venue": venue}
-    kind = next((kind for kind, pattern in _NOT_A_VENUE.items() if pattern.search(text[:200])), None)
-    return fields | ({"kind": kind} if kind else {"venue": venue if re.search(r"[^\W\d]{2}", venue) else ""})
+    other = next((kind for kind, pattern in _NOT_A_VENUE.items() if pattern.search(text[:200])), None)
+    return fields | ({"kind": other} if other else {"venue": venue if re.search(r"[^\W\d]{2}", venue) else ""})
 
 
 def _without_editors(text: str) -> str:

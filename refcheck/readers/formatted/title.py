@@ -45,6 +45,7 @@ _NAMES_A_SOURCE = re.compile(
 _SOURCE_IN_TAIL = re.compile(
     r", (?:[A-Z][a-z]{2,9}\. (?:of |[A-Z][a-z]{1,4}\. )|Phys\. |(?:19|20)\d\d\. [A-Z](?!\D+\d))"
 )
+_ONLY_A_YEAR = re.compile(r"(?:[A-Z][a-z]+ )?20\d\d[a-z]?(?:\.(?: |$)|$)")  # "Authors. Title, 2023."
 _LONGEST_TITLE = 1000
 _UNSPACED = r"[\u3040-\ud7af]"
 _SMALL_WORDS = STOP_WORDS | {"für", "della", "sur", "zur", "y"}
@@ -69,9 +70,8 @@ def find_title(text: str, commas: bool) -> Title:
             if (tail := _SOURCE_IN_TAIL.search(text, max(1, len(before) - 14))) and tail.start() < len(before):
                 before, mark, after = text[: tail.start()], ",", text[tail.start() + 2 :]
             kept = mark.rstrip(".") if mark[0] in "?!" else mark.lstrip(".,; ")
-            return Title(
-                before + kept, after.lstrip("/| "), mark[0] in ".?!" or after[:1] in "([" or (commas and mark == ",")
-            )
+            ends_a_part = mark == "," and (commas or _ONLY_A_YEAR.match(after) is not None)
+            return Title(before + kept, after.lstrip("/| "), mark[0] in ".?!" or after[:1] in "([" or ends_a_part)
     if unmarked := _UNMARKED_JOURNAL.search(text[:_LONGEST_TITLE]):
         return Title(text[: unmarked.start()], text[unmarked.end() :], False)
     comma_cuts = (
@@ -167,7 +167,7 @@ def _ends_title(before: str, mark: str, after: str, commas: bool) -> bool:
         )
     if not after:
         return commas or not re.search(r"\d$", before) or len(re.findall(r"\d+", before[-25:])) < 2
-    if _SOURCE_CUE.match(after) or (mark == "," and _JOURNAL_OPENER.match(after)):
+    if _SOURCE_CUE.match(after) or (mark == "," and (_JOURNAL_OPENER.match(after) or _ONLY_A_YEAR.match(after))):
         return True
     if mark[0] in ",;":
         if commas and re.fullmatch(_UNSPACED * 2, before[-1] + after[0]):
