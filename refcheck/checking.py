@@ -52,7 +52,9 @@ def run_check(
         load_model()  # if it is missing, say so before any request
     with closing(Cache(settings.cache_dir)) as cache:
         rounds = Rounds(
-            Store(cache, lock.answers, settings.offline, settings.refresh, lock.inherited), settings, _opener(settings, today)
+            Store(cache, lock.answers, settings.offline, settings.refresh, lock.inherited),
+            settings,
+            _opener(settings, today),
         )
         resolved = rounds.resolve(
             bibliography.references,

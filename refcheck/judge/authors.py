@@ -1,6 +1,6 @@
 """The kind of difference between two lists of authors."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -105,19 +105,31 @@ def _without_strangers(reference: Reference, listed: Sequence[Name], places: dic
     order = [places[i].position for i in sorted(places) if not is_group(str(cited[i]))]
     left_out = _left_out(cited, listed, places)
     has_group = len(order) < len(cited) or not listed[order[0]].given
+    if left_out and _words_of(listed) <= _words_of(cited):  # the list was cut into names in the wrong places
+        return Difference.DAMAGED_NAME(_some(left_out))
     if left_out and not (reference.et_al or has_group or len(cited) >= CUT_BY_STYLE):
+        if order == [0]:
+            return Difference.FIRST_AUTHOR_ONLY()
         return Difference.DROPPED_AUTHOR(f"{_some(left_out)} without 'et al.'")
     if listed[0] in left_out and not has_group and not _is_alphabetical(listed):
         return Difference.DROPPED_AUTHOR(f"the first author, {listed[0]}")
+    return _with_the_same_people(cited, listed, places, order)
+
+
+def _with_the_same_people(
+    cited: Sequence[Name], listed: Sequence[Name], places: dict[int, Place], order: list[int]
+) -> Finding:
     renamed = [i for i, place in places.items() if place.kinship == Kinship.NICKNAME]
     if len(renamed) > 1:
         return Difference.ADDED_AUTHOR(_some([cited[i] for i in renamed]) + " are")
-    for i in renamed:
-        return Difference.OTHER_FIRST_NAME(f"{listed[places[i].position]}, not {cited[i]}")
-    if order != sorted(order) and not _is_alphabetical(listed):
-        return Difference.OTHER_ORDER() if order[0] == min(order) else Difference.OTHER_FIRST_AUTHOR(listed[0])
-    damaged = [listed[place.position] for place in places.values() if place.kinship == Kinship.DAMAGED]
-    return Difference.DAMAGED_NAME(_some(damaged)) if damaged else SAME
+    if renamed:
+        return Difference.OTHER_FIRST_NAME(f"{listed[places[renamed[0]].position]}, not {cited[renamed[0]]}")
+    is_reordered = order != sorted(order) and not _is_alphabetical(listed)
+    if is_reordered and order[0] != min(order):
+        return Difference.OTHER_FIRST_AUTHOR(listed[0])
+    if damaged := [listed[place.position] for place in places.values() if place.kinship == Kinship.DAMAGED]:
+        return Difference.DAMAGED_NAME(_some(damaged))
+    return Difference.OTHER_ORDER() if is_reordered else SAME
 
 
 def _left_out(cited: Sequence[Name], listed: Sequence[Name], places: dict[int, Place]) -> list[Name]:
@@ -125,6 +137,10 @@ def _left_out(cited: Sequence[Name], listed: Sequence[Name], places: dict[int, P
     taken = {listed[place.position] for place in places.values()}
     people = (name for name in listed if name not in taken and name.given and not is_group(str(name)))
     return [name for name in people if not _is_repeated(name, cited)]
+
+
+def _words_of(names: Sequence[Name]) -> Counter[str]:
+    return Counter(word for name in names for word in words(str(name)) if len(word) > 1)
 
 
 def _is_alphabetical(names: Sequence[Name]) -> bool:

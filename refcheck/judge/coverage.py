@@ -16,6 +16,7 @@ from refcheck.text.words import is_english
 OLDEST_IN_FULL = 1970  # before then, even an indexed journal has gaps
 RECENT_IN_A_JOURNAL = 2000  # since then, nearly every journal and large meeting is indexed
 RECENT = 2015  # since then, so are most small meetings, and a paper with no venue is most often a preprint
+YEARS_IN_PRESS = 2
 MONTHS_TO_INDEX_A_MEETING = 6
 MONTHS_TO_INDEX_A_YEAR = 16  # from its start
 
@@ -29,7 +30,8 @@ _UNINDEXED = {
     "software": "software",
     "dataset": "data sets",
 }
-_FORTHCOMING = re.compile(r"\b(?:in press|to appear|forthcoming|submitted|under review|in prep|unpublished)", re.I)
+_ACCEPTED = re.compile(r"\b(?:in press|to appear|forthcoming)", re.I)
+_UNPUBLISHED = re.compile(r"\b(?:submitted|under review|in prep|unpublished)", re.I)
 _YEAR = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)")
 _TRANSLATED = re.compile(r"[(\[][Ii]n [A-Z][a-z]+(?:an|ese|sh|ch|ic|k)\b")  # "(in Russian)"
 _SCHOLARLY_LINK = re.compile(r"doi\.org|arxiv|openreview|aclanthology|dblp|neurips|nips\.cc|mlr\.press|thecvf|scholar")
@@ -45,7 +47,8 @@ class Gap(NamedTuple):
 def full_index(reference: Reference, today: date, records: Iterable[Record]) -> Profile | None:
     """The source that holds all of the cited venue and year. Any `records` from there show that a registry does."""
     claim, year = claim_of(reference), reference.year
-    if not year or claim.workshop or _is_forthcoming(reference) or (reference.kind in _UNINDEXED and not claim.known):
+    may_be_unpublished = _says(reference, _ACCEPTED) or _says(reference, _UNPUBLISHED)
+    if not year or claim.workshop or may_be_unpublished or (reference.kind in _UNINDEXED and not claim.known):
         return None
     if claim.is_arxiv:
         return None if _is_too_new(reference, today) else DATACITE
@@ -77,17 +80,18 @@ def sort_of(reference: Reference, records: Iterable[Record]) -> Sort:
     return next((_SORT_OF_KIND[kind] for kind in kinds if kind in _SORT_OF_KIND), claim.sort)
 
 
-def gap_of(reference: Reference, records: Iterable[Record]) -> Gap | None:
+def gap_of(reference: Reference, today: date, records: Iterable[Record]) -> Gap | None:
     """None if it reads as a recent paper, which some index would probably hold."""
     claim, sort = claim_of(reference), sort_of(reference, records)
     names_a_place = sort in ("journal", "meeting", "series", "preprint") or (sort == "plain" and bool(reference.pages))
-    if _is_forthcoming(reference):
+    is_overdue = (reference.year or today.year) < today.year - YEARS_IN_PRESS
+    if _says(reference, _UNPUBLISHED) or (_says(reference, _ACCEPTED) and not is_overdue):
         return Gap("too_new", "it is marked as not yet published")
     if reference.kind in _UNINDEXED and not (claim.known or claim.is_arxiv):
         return Gap("not_covered", f"the sources hold few {_UNINDEXED[reference.kind]}")
     if sort == "informal" or (not names_a_place and _reads_as_grey_literature(reference)):
         return Gap("not_covered", "it reads as a report, a web page or a press piece, which the sources seldom hold")
-    if not (is_english(reference.title) and is_english(claim.text)) or _TRANSLATED.search(_remarks(reference)):
+    if not (is_english(reference.title) and is_english(claim.text)) or _says(reference, _TRANSLATED):
         return Gap("not_covered", "the sources lack many works that are not in English")
     is_established = claim.known or (names_a_place and sort != "meeting" and reference.kind != "proceedings")
     year = reference.year or max(map(int, _YEAR.findall(reference.raw)), default=None)
@@ -105,9 +109,7 @@ def _reads_as_grey_literature(reference: Reference) -> bool:
     return not by_people or (bool(reference.url) and not _SCHOLARLY_LINK.search(reference.url))
 
 
-def _is_forthcoming(reference: Reference) -> bool:
-    return _FORTHCOMING.search(f"{reference.venue} {_remarks(reference)}") is not None
-
-
-def _remarks(reference: Reference) -> str:
-    return reference.remark or reference.raw.replace(reference.title, "", 1)
+def _says(reference: Reference, pattern: re.Pattern[str]) -> bool:
+    """Outside its title."""
+    remarks = reference.remark or reference.raw.replace(reference.title, "", 1)
+    return pattern.search(f"{reference.venue} {remarks}") is not None

@@ -53,7 +53,7 @@ class Dossier:
     @property
     def gap(self) -> Gap | None:
         """Why the work may be real though no source has it."""
-        return None if self.closed_world or self.full_index else gap_of(self.reference, self.records)
+        return None if self.closed_world or self.full_index else gap_of(self.reference, self.today, self.records)
 
     @property
     def versions(self) -> list[Comparison]:

@@ -14,8 +14,9 @@ from refcheck.judge.numbers import issue_difference, pages_difference, volume_di
 from refcheck.judge.titles import title_difference
 from refcheck.judge.years import year_difference
 from refcheck.model import Field, FieldResult, Label, Record, Reference
+from refcheck.profiles import Role
 from refcheck.schemes import Scheme, schemes_of
-from refcheck.text.venues import claim_of
+from refcheck.text.venues import claim_of, known_meeting_of
 
 Fields = Mapping[Field, FieldResult]
 
@@ -123,7 +124,10 @@ def _may_be_unindexed(dossier: Dossier, published: Sequence[Comparison]) -> bool
         return False
     only_reprints = all(c.record.kind in _NOT_PAPERS for c in published)
     is_earlier = all((c.record.year or 0) > (reference.year or 0) for c in published) and not reference.volume
-    at_a_workshop = claim.workshop and not claim.is_bare
+    # An index tells a workshop from its host. A publisher may register both under one name.
+    indexed = [known_meeting_of(c.record) for c in published if c.profile.role == Role.INDEX]
+    is_at_its_host = claim.known is not None and claim.known in indexed
+    at_a_workshop = claim.workshop and not claim.is_bare and not is_at_its_host
     return reference.kind in _NOT_PAPERS or only_reprints or is_earlier or at_a_workshop
 
 
@@ -136,11 +140,7 @@ def _year(dossier: Dossier, venue: Finding) -> Said:
         return Said(Difference.OTHER_YEAR(), best.record) if is_to_come and not said.finding.agrees else said
     # An aggregator often dates a conference paper by its preprint.
     copies = _copies(versions)
-    said = hear([c for c in copies if c.profile.has_authority or best.record.kind != "proceedings"] or copies)
-    of_the_preprint = any(c.same_year and not c.published for c in versions)
-    if said.finding.kind == Difference.NEAR_YEAR and of_the_preprint:
-        return Said(Difference.NEXT_YEAR_OR_LAST(), said.record)
-    return said
+    return hear([c for c in copies if c.profile.has_authority or best.record.kind != "proceedings"] or copies)
 
 
 def _allowing_for_another_version(said: Mapping[Field, Said], best: Comparison) -> dict[Field, Said]:

@@ -40,6 +40,4 @@ def _holder_difference(dossier: Dossier, holder: Record) -> Finding:
     in_that_book = match_title(reference.venue, holder).likeness >= Likeness.LOOSE
     if holder.kind == "book" and (in_that_book or reference.kind in ("chapter", "book")):
         return Difference.OF_WHOLE_BOOK()
-    if holder.kind == "notice" and dossier.versions and match_title(reference.title, holder).likeness:
-        return Difference.OF_NOTICE(holder.title)
     return Difference.OF_ANOTHER_WORK(holder.title)

@@ -14,11 +14,13 @@ from refcheck.text.venues import known_meeting_of
 NEAR_PAGES = 2
 SAME_LENGTH = 3  # pages more or fewer, between two paginations
 LONGEST_SPAN = 12  # of a combined issue, as "1-12"
+HIGHEST_PAGE = 999_999
 EARLY_ACCESS_ISSUE = "99"
 
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 _PAGE = re.compile(r"(?:\d+:)?[a-z]{0,5}-?0*(\d{1,12})")  # "12", "S12", "e0012", "7:12"
 _BESIDE_PAGES = re.compile(r"\.e\d+|(?<=\d),(?=\d{3}\b)|,.*")  # "1,012-1,020.e3, discussion 1021"
+_MONTH_AS_VOLUME = re.compile(r"(?!20[01]\d)(?:\d\d)?(0[1-9]|1[0-2]|^[1-9])")
 _DASH = re.compile(r"\s*[-–—‐−]+\s*(?<!\b[a-z]-)")
 
 
@@ -48,13 +50,13 @@ def volume_difference(reference: Reference, record: Record) -> Finding:
     if not (_numbers(reference.volume) and _numbers(record.volume)) or record.kind == "preprint":
         return NOT_ON_RECORD
     # Where volumes are years, a journal is cited by its issue: "JHEP 07", "JHEP 1907".
-    by_issue = record.volume == str(record.year) and _agree(reference.volume[-2:], record.issue)
-    by_issue = by_issue and not re.fullmatch(r"20[0-9]{2}", reference.volume)
+    month = _MONTH_AS_VOLUME.fullmatch(reference.volume) if record.volume == str(record.year) else None
+    by_issue = month is not None and (not record.issue or _agree(month[1], record.issue))
     swapped = _agree(reference.volume, record.issue) and _agree(reference.issue, record.volume)
     run_together = reference.volume + reference.issue == record.volume
-    if by_issue or swapped or run_together or record.kind != "article":
+    if by_issue or swapped or run_together:
         return Difference.OTHER_NUMBERING()
-    return Difference.OTHER_NUMBER()
+    return Difference.OTHER_NUMBER() if record.kind == "article" else Difference.NUMBERED_IN_PROCEEDINGS()
 
 
 def issue_difference(reference: Reference, record: Record) -> Finding:
@@ -96,7 +98,9 @@ def pages_difference(reference: Reference, record: Record) -> Finding:
     if same_first_page(reference, record):
         return _last_page_difference(cited, found)
     if _is_second_pagination(cited, found, record):
-        return Difference.SECOND_PAGINATION(record.pages)
+        meeting = known_meeting_of(record)
+        is_known_to = ":" in record.pages or (meeting is not None and meeting.paged_twice)
+        return Difference.SECOND_PAGINATION(record.pages) if is_known_to else Difference.NUMBERED_IN_PROCEEDINGS()
     if _is_numbered_otherwise(cited, found, record):
         return Difference.OTHER_NUMBERING()
     is_early_record = found.first == 1 and not (record.volume and record.kind == "article")
@@ -121,9 +125,9 @@ def _are_near(a: int, b: int) -> bool:
 
 
 def _is_second_pagination(cited: _Pages, found: _Pages, record: Record) -> bool:
-    """The open-access proceedings of a meeting are often paged otherwise than its publisher's."""
+    """Open-access proceedings are often paged otherwise than the publisher's, and so are numbered articles."""
     in_proceedings = record.kind in ("proceedings", "chapter") or known_meeting_of(record) is not None
-    if not (in_proceedings and cited.last and found.last):
+    if not ((in_proceedings or ":" in record.pages) and cited.last and found.last):
         return False
     return abs((cited.last - cited.first) - (found.last - found.first)) <= SAME_LENGTH
 
@@ -132,6 +136,6 @@ def _is_numbered_otherwise(cited: _Pages, found: _Pages, record: Record) -> bool
     """One side has an article's number, or a page within the work."""
     if not cited.last:
         is_within = found.first <= cited.first <= (found.last or 0)
-        is_number_of_paper = record.kind != "article" or found.first == 1 or str(cited.first)[-5:] in record.doi
-        return is_within or is_number_of_paper
+        is_no_page = cited.first > HIGHEST_PAGE or str(cited.first) in record.doi
+        return is_within or is_no_page or record.kind != "article" or found.first == 1
     return not found.last and (record.kind != "article" or cited.first == 1)

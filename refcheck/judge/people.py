@@ -18,7 +18,7 @@ SHORTEST_WITH_TWO_TYPOS = 6
 _RUN_OF_INITIALS = re.compile(r"\b[A-Z](?:[a-z]{0,3}[A-Z]){1,3}\b")  # "JD", "YuV"
 _HONORIFIC = re.compile(r"\b(?:Prof|Dr|Mrs?|Sir)\b\.?")
 _DIMINUTIVE = re.compile(r"(?<=\w{3})(?:y|ie?|[ei]k|ko|ka|ya)$|(?<=\w\w)sha$")  # Andy, Nati, Misha
-_UMLAUT = re.compile(r"(?<=[aou])e")  # Mueller
+_UMLAUT = re.compile(r"(?<=[aou])e(?=\w\w)")  # Mueller
 _LOST_LETTER = re.compile(r"[?\ufffd]|ï¿½")
 _PINYIN = re.compile(
     r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?a(?:ng|[ino])?|e(?:ng|[in])?|i(?:o?ng|[enu])?|o(?:ng|u)|u[eino]?)"
@@ -41,13 +41,17 @@ class _Parts(NamedTuple):
 
 @lru_cache(maxsize=1 << 15)
 def _parts(name: Name) -> _Parts:
-    family = words(_LOST_LETTER.sub("", name.family))
+    family = _folded(_LOST_LETTER.sub("", name.family))
     given = _HONORIFIC.sub("", _LOST_LETTER.sub("", name.given))
     in_capitals = name.family.isupper() and re.fullmatch("[A-Z]+[AEIOU][A-Z]+|[A-Z]{2,}[AEIOU]", given)
     if not in_capitals:
         given = _RUN_OF_INITIALS.sub(lambda run: " ".join(re.findall("[A-Z]", run[0])), given)
     proper = tuple(word for word in family if word not in PARTICLES) or family
-    return _Parts(proper, words(given), "".join(family))
+    return _Parts(proper, _folded(given), "".join(family))
+
+
+def _folded(text: str) -> tuple[str, ...]:
+    return tuple(_UMLAUT.sub("", word) for word in words(text))
 
 
 def family_key(name: Name) -> str:
@@ -86,8 +90,7 @@ def is_within(name: Name, other: Name) -> bool:
 
 
 def _same_family(a: _Parts, b: _Parts) -> bool:
-    ours, theirs = ({_UMLAUT.sub("", word) for word in (p.joined_family, *p.family) if len(word) > 1} for p in (a, b))
-    return a.joined_family == b.joined_family or not ours.isdisjoint(theirs)
+    return a.joined_family == b.joined_family or any(len(word) > 1 and word in b.family for word in a.family)
 
 
 def _is_recut(a: _Parts, b: _Parts) -> bool:

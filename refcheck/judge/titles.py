@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA, Indel
 
 from refcheck.judge.differences import NOT_ON_RECORD, SAME, Difference, Finding, Weight
 from refcheck.model import Record
-from refcheck.text.spelling import SYMBOL_NAMES, is_typo, standard_words
+from refcheck.text.spelling import SHORTEST_WITH_A_TYPO, SYMBOL_NAMES, is_typo, standard_words
 from refcheck.text.words import STOP_WORDS, content_words, is_english, is_latin, squash, words
 
 NEAR_SHARE_OF_WORDS = 0.74
@@ -94,7 +94,8 @@ def title_difference(cited: str, match: TitleMatch) -> Finding:
     if match.likeness == Likeness.SAME or (match.likeness == Likeness.PART and _is_part(cited, found)):
         return SAME
     if match.likeness == Likeness.PART:
-        return Difference.TAG() if _TAG.search(cited) or _TAG.search(found) else Difference.ADDED_SUBTITLE()
+        has_tag = _TAG.search(cited) or _TAG.search(found) or squash(cited).endswith(squash(found))
+        return Difference.TAG() if has_tag else Difference.ADDED_SUBTITLE()
     translated = match.share < LOOSE_SHARE_OF_WORDS and is_english(cited) != is_english(found)
     if translated or is_latin(cited) != is_latin(found):
         return Difference.OTHER_SCRIPT()
@@ -104,6 +105,9 @@ def title_difference(cited: str, match: TitleMatch) -> Finding:
 
 
 def _difference_in_words(cited: str, found: str) -> Difference:
+    before, whole, after = squash(found).partition(squash(cited))
+    if whole and len(before + after) > SHORTEST_WITH_A_TYPO and before + after in whole:
+        return Difference.SYMBOLS  # the record has the words that were in italics twice
     kinds = [_kind_of_edit(ours, theirs, words(cited)) for ours, theirs in _edits(cited, found)]
     slips = [kind for kind in kinds if kind.weight == Weight.SLIP]
     if len(slips) > MOST_SLIPS or slips.count(Difference.ONE_WORD_MORE_OR_LESS) > 1:
@@ -132,8 +136,6 @@ def _kind_of_edit(ours: Sequence[str], theirs: Sequence[str], whole: Sequence[st
         if is_typo("".join(ours), "".join(theirs)) or is_typo(*plain):
             return Difference.TYPO
         return Difference.SYMBOLS if _differ_in_a_symbol(ours, theirs) else Difference.CHANGED_WORDS
-    if len(theirs) > 1 and set(theirs).issubset(whole):
-        return Difference.SYMBOLS  # the record has the words that were in italics twice
     if STOP_WORDS.issuperset(changed):
         return Difference.SMALL_WORD
     one_word = len([word for word in changed if word not in STOP_WORDS]) == 1

@@ -19,7 +19,7 @@ LONG_NAME = 4  # words
 LONGEST_ACRONYM = 8
 _MOST_WORDS = 30
 _GENERIC = frozenset({"journal", "j", "international", "int", "transactions", "trans", "workshop", "workshops"})
-_UNKNOWN, _SIMILAR, _OTHER = Difference.UNKNOWN_NAME(), Difference.SIMILAR_NAME(), Difference.OTHER_VENUE()
+_SIMILAR, _OTHER = Difference.SIMILAR_NAME(), Difference.OTHER_VENUE()
 
 
 def venue_difference(reference: Reference, record: Record, same_place: bool = False) -> Finding:
@@ -33,15 +33,34 @@ def venue_difference(reference: Reference, record: Record, same_place: bool = Fa
         hosted = any(name.known == cited.known for name in found)
         return Difference.HOST_OF_WORKSHOP() if hosted and reference.pages else _OTHER
     if cited.known and record.kind == "proceedings" and (record.year or 0) <= cited.known.series_until:
-        return _UNKNOWN
+        return Difference.UNKNOWN_NAME(record.venue)
     findings = {name: _relate(cited, name, same_place) for name in found}
-    is_paraphrase = record.kind != "article" and _SIMILAR in findings.values() and same_first_page(reference, record)
-    if is_paraphrase or SAME in findings.values():
+    if SAME in findings.values():
         return SAME
+    if cited.known and any(name.known for name in found):
+        return _OTHER
+    if record.kind != "article" and any(_may_be_its_meeting(cited, name) for name in found):
+        if same_first_page(reference, record):
+            return SAME
+        if any(_opens(cited, name) for name in found):
+            return _SIMILAR
     # A series says nothing, and an acronym little, when the record also has the full name.
     telling = [finding for name, finding in findings.items() if name.sort != "series" and not _is_cryptic(name)]
     finding = min(telling or findings.values(), key=lambda finding: finding.weight)
-    return _UNKNOWN if finding.wrong and reference.venue_implied and not cited.known else finding
+    is_no_claim = reference.venue_implied and not cited.known
+    return Difference.UNKNOWN_NAME(record.venue) if finding.wrong and is_no_claim else finding
+
+
+def _may_be_its_meeting(cited: VenueName, found: VenueName) -> bool:
+    """Whether one name holds the other, or most of its words."""
+    names = (found.words, *(found.known.names if found.known else ()))
+    holds = any(max(_shared(cited.words, name), _shared(name, cited.words)) >= MEETING_SHARE for name in names)
+    return cited.workshop == found.workshop and (holds or _opens(cited, found))
+
+
+def _opens(cited: VenueName, found: VenueName) -> bool:
+    """As where an export has cut the name off."""
+    return squash(found.text).startswith(squash(cited.text))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -54,7 +73,7 @@ def _relate(cited: VenueName, found: VenueName, same_place: bool) -> Finding:
         return SAME
     says_little = any(name.sort in ("series", "informal") or _is_cryptic(name) for name in (cited, found))
     if says_little or is_latin(cited.text) != is_latin(found.text):
-        return _UNKNOWN
+        return Difference.UNKNOWN_NAME(found.text)
     return _SIMILAR if _are_similar(cited, found, same_place) else _OTHER
 
 
@@ -109,7 +128,8 @@ def _are_similar(cited: VenueName, found: VenueName, same_place: bool) -> bool:
     known, other = (cited.known, found) if cited.known else (found.known, cited)
     pairs = [(name, other.words) for name in known.names] if known else [(cited.words, found.words)]
     if known and known.month:
-        return any(_may_garble(*pair) for pair in pairs)
+        is_held_with_another = other is found and any(_holds(found.words, name) for name in known.names)
+        return is_held_with_another or any(_may_garble(name, other) for name in known.names)
     for a, b in pairs:
         less, more = sorted((_shared(a, b), _shared(b, a)))
         if "meeting" in (cited.sort, found.sort) and not known:
@@ -121,11 +141,14 @@ def _are_similar(cited: VenueName, found: VenueName, same_place: bool) -> bool:
     return False
 
 
-def _may_garble(name: Words, other: Words) -> bool:
-    """Whether a name that we do not know may be a known meeting's: misspelt, cut short, or with more around it."""
-    is_within = len(name) > 1 and any(abbreviates(other[i : i + len(name)], name) for i in range(len(other)))
-    is_cut_short = len(other) > 1 and _shared(other, name) == 1
-    return is_within or is_cut_short or Indel.normalized_similarity("".join(other), "".join(name)) >= SIMILAR_SPELLING
+def _holds(whole: Words, name: Words) -> bool:
+    return len(name) > 1 and any(whole[i : i + len(name)] == name for i in range(len(whole)))
+
+
+def _may_garble(name: Words, other: VenueName) -> bool:
+    """Whether a name that we do not know may be a known meeting's, misspelt or cut short."""
+    is_cut_short = other.sort == "meeting" and len(other.words) > 1 and _shared(other.words, name) == 1
+    return is_cut_short or Indel.normalized_similarity("".join(other.words), "".join(name)) >= SIMILAR_SPELLING
 
 
 def _shared(a: Words, b: Words) -> float:

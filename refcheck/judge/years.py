@@ -41,9 +41,10 @@ def year_difference(reference: Reference, record: Record) -> Finding:
     digitised_later = record.kind == "chapter" and ahead > 0 and record.year == record.early_year
     has_editions = record.kind in _HAVE_EDITIONS or reference.kind == "book"
     if has_editions or revised_preprint or digitised_later:
-        return Difference.OTHER_EDITION()
-    has_every_date = bool(record.other_years or known_meeting_of(record))
-    if abs(ahead) == 1 and not has_every_date:
+        return Difference.OTHER_EDITION(record.year)
+    # A meeting's papers are posted in the year before it, but none is dated after a meeting that is known not to be.
+    may_lack_that_date = ahead > 0 if known_meeting_of(record) else not record.other_years
+    if abs(ahead) == 1 and may_lack_that_date:
         return Difference.NEXT_YEAR_OR_LAST()
     return Difference.NEAR_YEAR() if abs(ahead) <= NEAR else Difference.OTHER_YEAR()
 

@@ -5,7 +5,11 @@ import re
 from refcheck.model import Name
 from refcheck.text.names import PARTICLES, is_group, split_name
 
-_OMISSION = re.compile(r"\bet\.? ?al(?:ii)?\b\.?|\b(?:\d+ )?others\b|\bcolleagues\b|\. ?\. ?\.|…|\bu\. ?a\.", re.I)
+_OMISSION = re.compile(
+    r"\bet\.? ?al(?:ii)?\b\.?|\b(?:\d+ )?others\b|\bcolleagues\b|\(\d+ additional authors not shown\)"
+    r"|\. ?\. ?\.|…|\bu\. ?a\.",
+    re.I,
+)
 _ROLE = re.compile(r"\((?:eds?|editors?|hrsg|trans)\.?\)|, (?:eds?\.|editors?\b)|,? [JS]r\b\.?|, I{2,3}(?=,|$)", re.I)
 _STRAY_INITIAL = re.compile(r"(?<=\.) [“\"(‘]\.")  # made from a nickname in quotes
 _SEPARATOR = re.compile(r"[,;&]|\s(?:and|AND|und|et|–|/)\s")

@@ -216,5 +216,5 @@ def _names(value: str) -> tuple[tuple[Name, ...], bool]:
 
 def _is_one_name(text: str) -> bool:
     return text.count(",") < 2 and not re.search(
-        r"[;&…]|\.\.\.|\bet\.? ?al\b|\bothers\b|\band\b|^\S+ (?!I[IV]+,)[A-Z]{1,3},", text
+        r"[;&…]|\.\.\.|\bet\.? ?al\b|\bothers\b|not shown|\band\b|^\S+ (?!I[IV]+,)[A-Z]{1,3},", text
     )

@@ -91,7 +91,7 @@ def _result(result: Result, verbose: bool) -> Iterator[str]:
         yield from (_row("search", link) for link in wording.search_links(result).values())
     if record:
         yield _row("record", wording.link_of(record) or inert(wording.source_name(record.source)))
-        yield _row("cited by", inert(wording.citations_line(result.citations)))
+        yield _row("citations", inert(wording.citations_line(result.citations)))
     if result.similarity is not None:
         yield _row("cosine", f"{result.similarity:.3f}")
 

@@ -85,7 +85,7 @@ def headline(result: Result) -> str:
     if result.verdict == "partial":
         return "wrong " + ", ".join(wrong_fields(result))
     if result.verdict == "correct":
-        return "the work has been retracted" if result.retracted else "confirmed"
+        return "the work has been retracted" if result.retracted else "the work exists, and nothing checked is wrong"
     return result.notes[0]
 
 
@@ -101,7 +101,7 @@ def one_line(record: Record) -> str:
 
 def citations_line(citations: Citations) -> str:
     if citations.count is None:
-        return "citations unknown"
+        return "unknown"
     source = ", ".join(filter(None, (source_name(citations.source), citations.date)))
     noun = "citation" if citations.count == 1 else "citations"
     return (

@@ -119,6 +119,7 @@ class Ladder:
         if self._needs_search():
             yield Step(Stage.SEARCH, questions.search(reference))
         yield Step(Stage.SEARCH, slow + self._respelled())
+        yield Step(Stage.SEARCH, wanted=self._retitled())
 
     def _other_indexes(self) -> list[Question]:
         reference, versions, claim = self._reference, self.dossier.versions, self._claim
@@ -141,6 +142,12 @@ class Ladder:
         title = versions[0].title.title
         differs = query_words(title) != query_words(reference.title)
         return questions.title(DBLP, replace(reference, title=title)) if differs else []
+
+    def _retitled(self) -> list[Question]:
+        """Before a venue is called wrong: it may have the work under a title that has changed."""
+        venue = self._judge().fields.get("venue")
+        is_doubted = self._has_own_index and venue is not None and venue.wrong
+        return questions.title(DBLP, self._reference, loose=True) if is_doubted else []
 
     def _needs_search(self) -> bool:
         if self._settled:

@@ -44,6 +44,7 @@ _SORTS: dict[Sort, re.Pattern[str]] = {
     "preprint": _PREPRINT,
     "informal": re.compile(
         r"\btech(?:nical|\.)? ?rep|\b(?:thesis|dissertation|(?:working|white|discussion) ?paper|manuscript|blog|github"
+        r"|(?:model|system) card"
         r"|submitted|under review|in preparation|unpublished|personal comm|available|retrieved|url|https?|www\.|lecture"
         r"s? (?!notes in)|(?:times|news|thread|press|post|report|publishers?|web(?:site)?|online)$|verlag)"
         r"| (?:bv|llc|ltd|inc|ag)\.?$",
@@ -51,7 +52,7 @@ _SORTS: dict[Sort, re.Pattern[str]] = {
     ),
     "series": re.compile(
         r"lect\w*\.? notes|\bLN[CA][SI]\b|\bPMLR\b|proc\w*\.? (?:of )?mach\w*\.? learn\w*\.? res|\bCEUR\b|\bLIPIcs\b"
-        r"|JMLR.*(?:proceedings|W&CP)|proceedings? series|conference series|\bSPIE\b|^procedia|AIP conf"
+        r"|JMLR.*(?:proceedings|W&CP|org)|proceedings? series|conference series|\bSPIE\b|^procedia|AIP conf"
         r"|communications in computer and information|advances in intelligent systems|SIG\w+ notices"
         r"|frontiers in artificial intelligence and",
         re.I,
@@ -73,6 +74,7 @@ class Known(NamedTuple):
     since: int
     month: int | None  # None for a journal
     other_year: int  # how far the year of its print or its posting is from the meeting's
+    paged_twice: bool  # its open-access proceedings and its publisher's have different pages
     series_until: int  # the last year in which a journal also printed proceedings, or 0
     names: tuple[Words, ...]  # each as its significant words
 
@@ -121,7 +123,7 @@ def venue_name(text: str) -> VenueName:
     text = _INVERTED.sub(r"\2 \1", text)
     whole = _significant(text)
     segments = tuple(filter(None, map(_significant, _BETWEEN_SEGMENTS.split(text)[:_MOST_SEGMENTS])))
-    known = None if _PREPRINT.search(text) else _identify(text, whole, segments)
+    known = None if _PREPRINT.search(text) or "://" in text else _identify(text, whole, segments)
     return VenueName(text, _sort(text, known), whole, segments, known, _WORKSHOP.search(text) is not None)
 
 
@@ -192,7 +194,7 @@ def _table() -> tuple[dict[str, Known], dict[str, list[tuple[Words, Known]]]]:
     names = defaultdict(list)
     for line in _lines("venues.txt"):
         short, holder, since, when, spelled = line.split(" | ")
-        month, _, remark = when.partition(" ")
+        month, _, remark = when.removesuffix(" paged twice").partition(" ")
         own = tuple(map(_significant, spelled.split("; ")))
         known = Known(
             short.split()[0],
@@ -200,6 +202,7 @@ def _table() -> tuple[dict[str, Known], dict[str, list[tuple[Words, Known]]]]:
             int(since),
             None if month == "-" else int(month),
             0 if month == "-" else int(remark or 0),
+            when.endswith("paged twice"),
             int(remark or 0) if month == "-" else 0,
             own,
         )

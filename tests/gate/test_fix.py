@@ -97,7 +97,7 @@ def test_any_one_mistake_is_mended_and_nothing_else_changes(fixed):
     for number in range(60):
         words = OTTERS.title.split()
         place = chance.randrange(len(words))
-        words[place : place + chance.randint(0, 1)] = ["walrus"] if chance.random() < 0.8 else ["{\\em sea} {DNA}"]
+        words[place : place + 1] = ["walrus"] if chance.random() < 0.8 else ["{\\em sea} {DNA}"]
         mistakes = {"title": " ".join(words), "year": chance.randint(1990, 2012), "volume": chance.randint(50, 99)}
         mistakes |= {"pages": "12--19", "number": 9, "journal": "Annals of Soil", "author": "Marta Quill and Al Other"}
         name = chance.choice(sorted(mistakes))

@@ -43,7 +43,7 @@ def test_acms_unregistered_identifier_is_a_note(services):
     services.papers = [OTTERS]
     result = check_one(entry(OTTERS, doi="10.5555/123.456"))
     assert (result.verdict, result.fields["doi"].label) == ("correct", "unchecked")
-    assert "10.5555" in result.notes[0]
+    assert result.notes == ("doi: this is not a registered DOI",)
 
 
 @pytest.mark.parametrize("doi", [KELP.doi, "10.5000/nowhere"])

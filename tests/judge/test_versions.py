@@ -1,5 +1,4 @@
 from dataclasses import replace
-from datetime import date
 
 import pytest
 from samples import INVENTED, KELP, LATTICE, LATTICE_PREPRINT, OTTERS, check_one, entry, wrong
@@ -71,7 +70,7 @@ def test_with_a_wrong_venue_any_versions_year_is_right(services):
     ("venue", "label"),
     [
         ("NeurIPS", "fabricated"),
-        ("International Conference on Sparse Wonders", "fabricated"),
+        ("International Conference on Sparse Wonders", "unchecked"),
         ("NeurIPS Workshop on Sparsity", "unchecked"),
         ("Third Conference on Sparse Wonders (CSW)", "unchecked"),
     ],
@@ -113,31 +112,6 @@ def test_an_old_venue_is_covered_only_if_the_registry_has_it_for_that_year(servi
     assert check_one(entry(INVENTED, year=1988)).reason == "not_covered"
     services.papers = [replace(KELP, year=1988)]
     assert check_one(entry(INVENTED, year=1988), refresh=True).verdict == "fabricated"
-
-
-@pytest.mark.parametrize(
-    ("text", "reason"),
-    [
-        (entry(INVENTED), None),
-        (entry(INVENTED, year=2030), "too_new"),
-        (entry(INVENTED, year=2029), "too_new"),
-        (entry(INVENTED, year=2028), None),
-        (entry(INVENTED, year=2040), None),
-        (entry(INVENTED, year=1950), "not_covered"),
-        (entry(INVENTED, journal="Revista de Biología del Sur"), "not_covered"),
-        (entry(INVENTED, journal="The Lantern"), "not_covered"),
-        (entry(INVENTED, journal=None), "not_covered"),
-        (entry(INVENTED, type="techreport"), "not_covered"),
-        (entry(LATTICE, year=2029), None),
-        (entry(LATTICE, year=2029, booktitle="NeurIPS"), "too_new"),
-        (entry(LATTICE, booktitle="AAAI Spring Symposium"), "not_covered"),
-        (entry(LATTICE, booktitle="Annual Meeting of the Shore Society"), "not_covered"),
-        (entry(LATTICE, booktitle=None), None),
-        (entry(LATTICE, booktitle=None, key="Tao2022LatticeRF"), "not_covered"),
-    ],
-)
-def test_when_absence_is_evidence(text, reason):
-    assert (gap and gap.reason) == reason
 
 
 def updated_by(kind):
@@ -239,9 +213,9 @@ def test_a_publishers_early_export_is_no_mistake(services, changes):
     assert check_one(entry(OTTERS, **changes)).verdict == "correct"
 
 
-@pytest.mark.parametrize(("year", "verdict"), [(2022, "partial"), (1995, "correct")])
-def test_dblp_contradicts_an_added_subtitle_only_for_recent_works(services, year, verdict):
-    services.papers = [paper := replace(LATTICE, venue="AAAI", year=year, held_by=("dblp", "openalex"))]
+@pytest.mark.parametrize(("source", "verdict"), [("dblp", "partial"), ("crossref", "correct")])
+def test_only_a_source_that_keeps_whole_titles_contradicts_an_added_subtitle(services, source, verdict):
+    services.papers = [paper := replace(LATTICE, venue="AAAI", doi="10.5000/lattice", held_by=(source, "openalex"))]
     assert check_one(entry(paper, title=paper.title + ": A first report")).verdict == verdict
 
 

@@ -77,9 +77,10 @@ def test_a_broken_entry_is_one_located_problem(broken, cause):
     assert cause in problem.message
 
 
-def test_an_undefined_macro_is_no_claim():
+def test_an_undefined_macro_stands_for_its_name():
     bibliography = parse("@article{a, title = {Otters}, journal = jmb}")
-    assert (bibliography[0].venue, bibliography.problems[0].code) == ("", "suspect_entry")
+    assert (bibliography[0].venue, bibliography.problems[0].code) == ("jmb", "suspect_entry")
+    assert bibliography[0].venue_implied
 
 
 def test_macros_that_double_and_double_are_refused():

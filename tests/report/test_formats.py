@@ -49,6 +49,8 @@ def test_json(run, bib):
         "found": "41",
         "source": "crossref",
         "note": None,
+        "minor": False,
+        "difference": "other_number",
     }
     assert (first["score"], first["citations"]["expected_fidelity"], first["similarity"]) == (1, 0.63, None)
 

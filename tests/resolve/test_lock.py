@@ -33,7 +33,7 @@ def test_the_lock_is_versioned_and_sorted_and_a_new_entry_only_adds_lines(clone,
     header, *before = LOCK.read_text().splitlines()
     run("lock", write("a.bib", entry(KELP, "b") + entry(OTTERS)), "--refresh")
     after = LOCK.read_text().splitlines()[1:]
-    assert json.loads(header)["refcheck_lock"] == 1
+    assert json.loads(header)["refcheck_lock"] == 2
     assert set(before) < set(after)
     assert after == sorted(after)
 
@@ -153,3 +153,30 @@ def test_a_retraction_that_a_refresh_has_seen_is_not_hidden_again(services, clon
     run("lock", path := write("a.bib", entry(OTTERS, doi=OTTERS.doi)))
     services.papers = [RETRACTED]
     assert [run(path, *flags).exit_code for flags in ((), ("--refresh",), ())] == [0, 1, 1]
+
+
+def as_version_1(lines):
+    """What the first release would have written: no versions on the lines, and no venue from a note."""
+    rows = [{name: value for name, value in json.loads(line).items() if name != "version"} for line in lines[1:]]
+    for row in rows:
+        row.get("entry", {}).pop("venue", None)
+    return "\n".join(map(json.dumps, [{"refcheck_lock": 1, "refreshed": "2027-01-01"}, *rows]))
+
+
+def test_an_acceptance_of_version_1_holds_though_more_of_the_entry_is_now_read(run, write):
+    path = write("a.bib", entry(INVENTED, type="misc", journal=None, howpublished="NeurIPS"))
+    run("accept", path, "a", "--reason", "seen")
+    write(LOCK, as_version_1(Path(LOCK).read_text().splitlines()))
+    assert refcheck.check(path, offline=True)[0].accepted == "seen"
+    run("lock", path)
+    assert refcheck.check(path, offline=True)[0].accepted == "seen"
+
+
+def test_a_lock_of_version_1_need_not_answer_the_questions_that_came_later(run, write, tmp_path):
+    run("lock", path := write("a.bib", entry(INVENTED, type="book")))
+    lines = [line for line in Path(LOCK).read_text().splitlines() if '"search"' not in line]
+    write(LOCK, "\n".join(lines))
+    assert refcheck.check(path, offline=True, cache_dir=tmp_path / "new")[0].reason == "source_failed"
+    write(LOCK, as_version_1(lines))
+    report = refcheck.check(path, offline=True, cache_dir=tmp_path / "new")
+    assert (report[0].reason, report.warnings) == ("not_covered", ())

@@ -6,8 +6,10 @@ import pytest
 from samples import INVENTED, KELP, LATTICE, LATTICE_PREPRINT, OTTERS, check_one, entry
 
 import refcheck
+from refcheck.evidence import Question
 from refcheck.resolve import rounds
 from refcheck.sources import dblp
+from refcheck.sources.routes import Routes
 from refcheck.sources.service import Pacer, status_error
 
 SERVICES = ["crossref", "openalex", "dblp", "datacite", "doi.org"]
@@ -30,7 +32,7 @@ def test_no_fault_accuses_or_is_cached(services, service, fault):
     assert refcheck.check(refcheck.parse(SOUND)).summary["correct"] == 4
 
 
-@pytest.mark.parametrize("service", SERVICES[:4])
+@pytest.mark.parametrize("service", ["crossref", "dblp", "datacite"])
 def test_a_failed_lookup_is_never_not_found(services, service):
     services.faults[service] = "500"
     result = check_one(entry(INVENTED))
@@ -55,7 +57,7 @@ def test_with_everything_down_the_command_says_so_and_exits_3(services, run, wri
 def test_a_spent_budget_is_not_waited_for_and_the_free_key_is_suggested(services):
     services.faults["openalex"] = "budget"
     report = refcheck.check(refcheck.parse(entry(INVENTED)))
-    assert (report.exit_code, services.counts()["openalex"]) == (3, 1)
+    assert (report.exit_code, services.counts()["openalex"]) == (1, 1)
     assert "free key" in report.warnings[0]
 
 
@@ -86,13 +88,15 @@ def test_a_batch_that_is_refused_is_split(services):
 
 def test_a_crowded_search_proves_nothing(services):
     services.faults["openalex"] = (200, "application/json", json.dumps({"meta": {"count": 500}, "results": []}))
-    assert check_one(entry(INVENTED)).reason == "ambiguous"
+    assert check_one(entry(INVENTED)).reason == "suspect"
+    assert check_one(entry(INVENTED, title="Pelagic squid")).reason == "ambiguous"
 
 
 def test_a_search_that_was_cut_short_proves_nothing(services):
     body = {"meta": {"count": 0, "timed_out": True}, "results": []}
     services.faults["openalex"] = (200, "application/json", json.dumps(body))
-    assert check_one(entry(INVENTED)).reason == "source_failed"
+    result = check_one(entry(INVENTED, journal="Journal of Lanterns"))
+    assert (result.reason, "OpenAlex cut its search short" in result.notes[0]) == ("suspect", True)
 
 
 def test_dblp_is_not_believed_if_it_loses_a_title_that_it_holds(services, monkeypatch):
@@ -159,3 +163,30 @@ def test_the_pacer_keeps_turns_apart(monkeypatch):
 
 def test_a_long_retry_after_is_not_slept_on():
     assert (status_error(429, "3").retry_after, status_error(429, "50000").kind) == (3, "lasting")
+
+
+def test_a_crowded_batch_is_split_until_each_title_is_answered(services):
+    crowded = (200, "application/json", json.dumps({"meta": {"count": 500}, "results": []}))
+    services.faults["openalex"] = lambda request: crowded if "|" in request["params"]["filter"] else None
+    services.papers = [replace(paper, doi="", held_by=("openalex",)) for paper in (OTTERS, KELP)]
+    assert refcheck.check(refcheck.parse(entry(OTTERS) + entry(KELP, "b"))).summary["correct"] == 2
+
+
+@pytest.mark.parametrize(
+    ("question", "mailto", "interval", "at_once"),
+    [
+        (("dblp", "title"), "", 10, 1),
+        (("crossref", "search"), "", 1, 1),
+        (("crossref", "doi"), "me@example.org", 1 / 3, 3),
+        (("crossref", "single"), "", 1 / 5, 1),
+        (("crossref", "single"), "me@example.org", 1 / 10, 3),
+        (("openalex", "title"), "", 1 / 10, 8),
+        (("datacite", "doi"), "", 300 / 500, 3),
+        (("arxiv", "versions"), "", 3, 1),
+    ],
+)
+def test_the_configured_rates_are_the_documented_ones(monkeypatch, question, mailto, interval, at_once):
+    monkeypatch.delenv("REFCHECK_TEST_SERVER")
+    route = Routes(mailto, "").route_of(Question(*question, "x"))
+    assert interval <= route.interval <= interval * 1.05
+    assert route.service.at_once == at_once

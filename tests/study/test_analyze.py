@@ -6,11 +6,12 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from samples import INVENTED, OTTERS
+from samples import INVENTED, OTTERS, check_one, entry
 from study_samples import INTERCEPT, SLOPE, planted, row
 
 from refcheck import similarity
 from refcheck.study.page import study_page
+from refcheck.study.rows import row_of
 from refcheck.study.statistics import analyse
 
 
@@ -19,6 +20,20 @@ def test_planted_parameters_are_recovered():
     assert (fit["intercept"], fit["slope"]) == (pytest.approx(INTERCEPT, abs=0.1), pytest.approx(SLOPE, abs=0.02))
     assert fit["inflection_citations"] == pytest.approx(math.exp(-INTERCEPT / SLOPE), rel=0.05)
     assert fit["p_slope"] < 0.001
+
+
+@pytest.mark.parametrize("cosine", [lambda n: 0.9 - n / 100 + n % 2 / 50, lambda n: 0.7 + n % 2 / 10 + n / 2000])
+def test_a_slope_that_is_not_significantly_positive_has_no_turning_point(cosine):
+    rows = [row(citations=2**n, cosine=cosine(n)) for n in range(12)]
+    numbers = analyse(rows)
+    assert numbers["logistic"]["inflection_citations"] is None
+    assert "not significantly positive" in study_page("a.json", rows, numbers)
+
+
+def test_a_suspect_reference_scores_0_and_is_counted():
+    rows = [row_of(check_one(entry(INVENTED)))]
+    assert (rows[0].verdict, rows[0].score, rows[0].citations) == ("suspect", 0, 0)
+    assert "The 1 suspect" in study_page("a.json", rows, analyse(rows))
 
 
 def test_a_planted_line_is_recovered():
