@@ -81,6 +81,7 @@ class Record(Work):
     other_venues: tuple[str, ...] = ()  # abbreviations, the series, the event
     other_years: tuple[int, ...] = ()  # online or print; later versions of a preprint
     early_year: int | None = None  # when it may have been readable, ahead of its publication
+    online_only: bool = False  # its only date is the online one
     article_number: str = ""
     editors: tuple[Name, ...] = ()
     citations: int | None = None

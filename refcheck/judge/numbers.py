@@ -114,6 +114,8 @@ def pages_difference(reference: Reference, record: Record) -> Finding:
 def _last_page_difference(cited: _Pages, found: _Pages) -> Finding:
     if not (cited.last and found.last) or cited.last == found.last or cited.first != found.first:
         return SAME
+    if abs(cited.last - found.last) == 1:
+        return Difference.OTHER_NUMBERING()  # a last page that is blank or shared
     with_discussion_or_appendix = cited.last > found.last
     if with_discussion_or_appendix or _are_near(cited.last, found.last):
         return Difference.NEAR_PAGES()

@@ -35,7 +35,8 @@ def year_difference(reference: Reference, record: Record) -> Finding:
     if year in years_of(record):
         return SAME
     ahead = record.year - year
-    if record.kind == "article" and 0 < ahead <= LONGEST_EARLY_ACCESS and _was_online_by(year, record):
+    was_online_earlier = 0 < ahead <= LONGEST_EARLY_ACCESS and _was_online_by(year, record)
+    if record.kind == "article" and (was_online_earlier or (record.online_only and ahead == -1)):
         return Difference.EARLY_ACCESS()
     revised_preprint = record.kind == "preprint" and -NEAR <= ahead < 0
     digitised_later = record.kind == "chapter" and ahead > 0 and record.year == record.early_year

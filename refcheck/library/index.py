@@ -13,7 +13,7 @@ from refcheck.library.keys import exact_keys, loose_keys
 from refcheck.model import Record, Reference
 from refcheck.records.stored import from_stored, to_stored
 
-VERSION = 1
+VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"RFCK")
 _HITS_A_KEY = 200
 _MOST_RECORDS = 12

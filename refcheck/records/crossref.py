@@ -47,6 +47,7 @@ def crossref_record(item: Any) -> Record:
         editors=csl_names(work.get("editor")) if kind == "book" else (),
         year=years[0] if years else None,
         other_years=tuple(years[1:]),
+        online_only="published-online" in work and "published-print" not in work,
         early_year=csl_year(work.get("created")),
         venue=venues[0] if venues else "",
         other_venues=tuple(dict.fromkeys([*venues, *as_texts(work.get("short-container-title"))]))[bool(venues) :],

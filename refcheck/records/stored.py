@@ -1,4 +1,4 @@
-"""A record as the cache, the lock and an index store it. Changing this changes the version of all three."""
+"""A record as the cache, the lock and an index store it. A new field needs a new version of the last two."""
 
 from collections.abc import Mapping
 from dataclasses import fields
@@ -13,7 +13,7 @@ _TYPES = {
     **dict.fromkeys(_FIELDS, str),
     **dict.fromkeys(("authors", "editors", "other_titles", "other_venues", "other_years", "notices"), list),
     **dict.fromkeys(("year", "early_year", "citations"), int),
-    **dict.fromkeys(("et_al", "retracted"), bool),
+    **dict.fromkeys(("et_al", "retracted", "online_only"), bool),
 }
 
 

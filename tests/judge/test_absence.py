@@ -8,6 +8,10 @@ import pytest
 from samples import INVENTED, KELP, LATTICE, LATTICE_PREPRINT, OTTERS, check_one, entry
 
 import refcheck
+from refcheck.evidence import Answer, Question
+from refcheck.judge.coverage import full_index
+from refcheck.judge.dossier import Dossier
+from refcheck.judge.verdict import judge
 from refcheck.report.wording import status_of
 
 NEXT_YEAR = date.today().year + 1
@@ -54,6 +58,34 @@ def outcome(text):
 )
 def test_what_an_absence_means(changes, expected):
     assert outcome(entry(INVENTED, **changes)) == expected
+
+
+@pytest.mark.parametrize(
+    ("year", "today", "held"),
+    [
+        (2029, date(2030, 5, 1), False),
+        (2029, date(2030, 6, 1), True),
+        (1987, date(2030, 1, 1), False),
+        (1988, date(2030, 1, 1), True),
+    ],
+)
+def test_an_index_holds_a_meeting_from_its_first_year_until_half_a_year_ago(year, today, held):
+    [reference] = refcheck.parse(entry(LATTICE, booktitle="NeurIPS", year=year))
+    assert bool(full_index(reference, today, ())) is held
+
+
+def test_batches_alone_are_no_proof():
+    dossier = Dossier(refcheck.parse(entry(LATTICE))[0], date(2030, 1, 1))
+    dossier.add_answer(Question("dblp", "loose", "lattice"), Answer())
+    assert judge(dossier).reason == "suspect"
+    dossier.add_answer(Question("crossref", "search", "lattice"), Answer())
+    assert judge(dossier).verdict == "fabricated"
+
+
+def test_a_near_title_by_most_of_the_same_people_leaves_no_proof(services):
+    services.papers = [replace(LATTICE, venue="ICML", year=2019)]
+    authors = " and ".join(["Al Other", *LATTICE.authors])
+    assert outcome(entry(LATTICE, title=LATTICE.title.replace("tiny", "huge"), author=authors)) == "suspect"
 
 
 def test_an_undefined_macro_may_name_a_venue():

@@ -152,6 +152,32 @@ def test_a_list_that_a_style_has_cut_needs_no_et_al(kept, label):
     assert fields_of(author=" and ".join(listed[:kept]), record=names(*listed))["authors"].label == label
 
 
+@pytest.mark.parametrize(("added", "minor"), [("Al Other", True), ("Al Other and Bo Else", False)])
+def test_a_version_that_is_not_on_record_may_have_gained_an_author(added, minor):
+    assert fields_of(author=f"{PEOPLE} and {added}", record=PREPRINT)["authors"].minor is minor
+
+
+@pytest.mark.parametrize(("year", "minor"), [(2021, True), (2022, False)])
+def test_with_no_venue_a_year_may_be_that_of_a_version_close_in_time(year, minor):
+    assert fields_of(journal=None, year=year, **NOWHERE)["year"].minor is minor
+
+
+@pytest.mark.parametrize(
+    ("cited", "minor"), [("Conference on Tides, Shores and Kelp", True), ("Conference on Tides, Soil and Grain", False)]
+)
+def test_the_name_of_a_meeting_may_be_paraphrased(cited, minor):
+    record = MEETING | {"venue": "Symposium on Shores, Tides, Otters and Seals"}
+    assert fields_of(journal=cited, record=record, **NOWHERE)["venue"].minor is minor
+
+
+@pytest.mark.parametrize(("cited", "found", "minor"), [("Brenda", "Brandt", True), ("Quell", "Quilt", False)])
+def test_two_letters_are_a_typo_only_in_a_long_name(cited, found, minor):
+    assert (
+        fields_of(author=f"Lena Vark and Ivo {cited}", record=names("Lena Vark", f"Ivo {found}"))["authors"].minor
+        is minor
+    )
+
+
 def test_two_other_first_names_are_a_mistake():
     assert fields_of(author=PEOPLE.replace("Geoffrey", "Gregory").replace("Lena", "Lucy"))["authors"].label == "partial"
 

@@ -156,6 +156,8 @@ def dated(**years):
         (2018, dated(published_online=2018, published_print=2019), "correct"),
         (2019, dated(published_online=2018, published_print=2019), "correct"),
         (2020, dated(published_online=2018, published_print=2019), "fabricated"),
+        (2019, dated(published_online=2018), "unchecked"),
+        (2020, dated(published_online=2018), "fabricated"),
         (2021, dated(created=2021), "fabricated"),
         (2017, dated(created=2017), "unchecked"),
         (2018, dated(issued=None), "unchecked"),

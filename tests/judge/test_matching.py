@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from samples import LATTICE, LATTICE_PREPRINT, OTTERS, check_one, entry, wrong
+from samples import KELP, LATTICE, LATTICE_PREPRINT, OTTERS, check_one, entry, wrong
 from services import crossref_item
 
 import refcheck
@@ -75,3 +75,19 @@ def test_the_retraction_of_a_namesake_by_strangers_is_not_the_references(service
     services.papers = [replace(OTTERS, openalex={"is_retracted": True})]
     assert not check_one(entry(OTTERS, author="Al Other", **ELSEWHERE)).retracted
     assert check_one(entry(OTTERS, **ELSEWHERE)).retracted
+
+
+def test_a_namesake_by_strangers_confirms_nothing(services):
+    services.papers = [OTTERS, replace(OTTERS, authors=["Al Other"], year=2011, volume="2", doi="10.5000/other")]
+    assert wrong(check_one(entry(OTTERS, year=2011, **ELSEWHERE))) == {"year"}
+
+
+def test_an_aggregators_title_is_disowned_by_the_registry_of_its_doi(services):
+    services.papers = [replace(KELP, openalex={"title": OTTERS.title})]
+    assert check_one(entry(KELP, title=OTTERS.title, **ELSEWHERE)).record is None
+
+
+def test_a_notice_is_not_retracted_because_another_source_mistakes_it_for_the_work(services):
+    updates = {"update-to": [{"type": "retraction", "DOI": KELP.doi}]}
+    services.papers = [replace(OTTERS, crossref=updates, openalex={"is_retracted": True})]
+    assert not check_one(entry(OTTERS, doi=OTTERS.doi)).retracted
