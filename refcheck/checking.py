@@ -12,8 +12,9 @@ from typing import NamedTuple
 from refcheck.evidence import Answer, Failure, Question
 from refcheck.judge.dossier import Dossier
 from refcheck.judge.titles import Likeness
-from refcheck.model import Bibliography, Note, Reference, Report, Result
+from refcheck.model import Bibliography, Note, Problem, Reference, Report, Result
 from refcheck.profiles import profile_of
+from refcheck.readers.files import is_file
 from refcheck.resolve.cache import Cache
 from refcheck.resolve.lock import FILE_NAME, Lock, read_lock
 from refcheck.resolve.rounds import Rounds
@@ -32,7 +33,7 @@ class Checked(NamedTuple):
 def find_lock(near: Path | None) -> Lock:
     """The nearest lock. If there is none, an empty one at the top of the repository, or in the working folder."""
     folders = list(project_folders(near))
-    folder = next((folder for folder in folders if (folder / FILE_NAME).is_file()), None)
+    folder = next((folder for folder in folders if is_file(folder / FILE_NAME)), None)
     folder = folder or next((folder for folder in folders if (folder / ".git").exists()), Path.cwd())
     return read_lock(Path(os.path.relpath(folder / FILE_NAME)))
 
@@ -67,7 +68,8 @@ def run_check(
         results = with_similarity(results)
     old_lock = None if settings.refresh or settings.closed_world else lock.warning(today)
     warnings = tuple(filter(None, (cache.warning, old_lock, *_worded(list(rounds.failures.values())))))
-    report = Report(tuple(results), bibliography.problems, warnings, settings.fail_on, settings.allow_incomplete)
+    problems = (*bibliography.problems, *_wholly_unparsed(results))
+    report = Report(tuple(results), problems, warnings, settings.fail_on, settings.allow_incomplete)
     return Checked(report, [answers for _, answers in resolved], not rounds.failures)
 
 
@@ -97,6 +99,14 @@ def _with_acceptance(result: Result, lock: Lock) -> Result:
         note = Note("stale_acceptance", "it was accepted before its retraction was known")
         return replace(result, notes=(*result.notes, note))
     return replace(result, accepted=acceptance.reason)
+
+
+def _wholly_unparsed(results: Sequence[Result]) -> list[Problem]:
+    """A list passes only if something in it was checked."""
+    checked = {r.reference.file for r in results if r.reason != "unparsed" or r.accepted is not None}
+    lines = {r.reference.file: r.reference.line for r in reversed(results) if r.reference.file not in checked}
+    message = "no reference in it could be split into fields or found, so nothing was checked"
+    return [Problem("nothing_checked", file, line, message) for file, line in lines.items()]
 
 
 def _worded(failures: list[Failure]) -> list[str]:

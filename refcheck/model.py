@@ -9,7 +9,7 @@ Field = Literal["title", "authors", "year", "venue", "volume", "issue", "pages",
 Label = Literal["correct", "partial", "fabricated", "unchecked"]
 Verdict = Literal["correct", "partial", "fabricated", "unverified"]
 Reason = Literal["suspect", "source_failed", "not_covered", "too_new", "ambiguous", "unparsed", "not_in_library"]
-ProblemCode = Literal["unreadable_entry", "duplicate_key", "missing_entry", "suspect_entry"]
+ProblemCode = Literal["unreadable_entry", "duplicate_key", "missing_entry", "suspect_entry", "nothing_checked"]
 NoteCode = Literal["reason", "field", "minor", "published", "notice", "bare_identifier", "stale_acceptance"]
 Kind = Literal[
     "article", "proceedings", "chapter", "book", "preprint", "thesis", "report", "web", "software", "dataset",
@@ -98,6 +98,10 @@ class Problem:
     line: int
     message: str
     key: str = ""
+
+    @property
+    def fails_always(self) -> bool:
+        return self.code in ("unreadable_entry", "nothing_checked")
 
 
 @dataclass(frozen=True, slots=True)
@@ -245,7 +249,7 @@ class Report(Sequence[Result]):
         return not any(r.reason == "source_failed" and r.accepted is None for r in self.results)
 
     def problem_fails(self, problem: Problem) -> bool:
-        return problem.code == "unreadable_entry" or problem.code in self.fail_on
+        return problem.fails_always or problem.code in self.fail_on
 
     @property
     def exit_code(self) -> int:

@@ -1,72 +1,80 @@
-"""Which references are to be checked: all of some files, or those that LaTeX documents cite."""
+"""Which references are to be checked: all of some files, or those that documents cite."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from refcheck.documents import is_document, read_document
+from refcheck.documents.document import Document
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Problem
 from refcheck.readers import bib_files, read
 
-if TYPE_CHECKING:
-    from refcheck.readers.tex import Document
-
-DOCUMENTS = (".tex", ".aux", ".bcf")
+_KEYS_IN_A_MESSAGE = 3
 
 
 def select(paths: Sequence[Path], cited_in: Sequence[Path] = (), given: Bibliography | None = None) -> Bibliography:
     """A document among `paths` stands for what it cites. With a document, other files count only as far as cited."""
-    mains = [path for path in paths if path.suffix.lower() in DOCUMENTS]
+    mains = [path for path in paths if is_document(path)]
     files = [file for path in paths if path not in mains for file in (bib_files(path) if path.is_dir() else [path])]
     named = {file.resolve(): read(file) for file in _distinct(files)} | ({Path(): given} if given is not None else {})
-    if not (mains or cited_in):
-        return Bibliography.join(list(named.values()))
-    from refcheck.readers.tex import read_document
-
     documents = [read_document(path) for path in _distinct([*mains, *cited_in])]
-    keys = {key.lower() for document in documents for key in document.citations}
-    citable = {path: part for path, part in named.items() if _is_citable(path, part, keys)}
+    citable = {path: part for path, part in named.items() if _is_citable(path, part, documents)}
     lists = [part for path, part in named.items() if path not in citable]
-    if not (mains or citable) and lists:
-        return Bibliography.join(lists)
-    for document in documents:
-        if not citable and (cause := lacks_bibliography(document)):
-            raise ReadError(str(document.files[0]), f"{cause}; name the .bib file too")
-    cited = cited_by(documents, citable, only_named=bool(citable) and not mains)
-    if mains and not (cited or cited.problems):
-        raise ReadError(str(mains[0]), "cites nothing; to check every entry, name only the .bib file")
-    return Bibliography.join([cited, *lists])
+    if mains or citable or not lists:
+        lists.insert(0, cited_by(documents, citable, only_named=bool(citable) and not mains))
+    bibliography = Bibliography.join(lists)
+    has_entries = bibliography or any(problem.code == "unreadable_entry" for problem in bibliography.problems)
+    if (paths or cited_in) and not has_entries:
+        if documents:
+            raise ReadError(str(documents[0].main), why_nothing_is_cited(documents[0], has_bibliography=bool(citable)))
+        raise ReadError(str(paths[0]), "has no entries, so nothing was checked")
+    return bibliography
 
 
-def _is_citable(path: Path, part: Bibliography, keys: set[str]) -> bool:
-    """A Word file or a pasted answer has no keys that LaTeX could cite, so it is checked whole."""
-    return path.suffix.lower() in (".bib", ".bbl") or any(r.key.lower() in keys for r in part if not r.key.isdecimal())
+def _is_citable(path: Path, part: Bibliography, documents: Sequence[Document]) -> bool:
+    """A Word file or a pasted answer has no keys that a document could cite, so it is checked whole."""
+    if path.suffix.lower() in (".bib", ".bbl"):
+        return bool(documents)
+    keys = [reference.key for reference in part if not reference.key.isdecimal()]
+    return any(document.mentions(keys) for document in documents)
 
 
-def lacks_bibliography(document: "Document") -> str:
-    """How, or ""."""
-    if any(map(Path.is_file, document.bibliographies)):
-        return ""
-    return f"cannot find {document.bibliographies[0]}" if document.bibliographies else "names no bibliography"
+def why_nothing_is_cited(document: Document, has_bibliography: bool = False) -> str:
+    if not (has_bibliography or document.bibliographies or document.whole_lists):
+        cause = f"cannot find {document.unfound[0].name}" if document.unfound else "names no bibliography"
+        return f"{cause}, so nothing that it cites was checked; name the .bib file too"
+    if keys := list(document.citations)[:_KEYS_IN_A_MESSAGE]:
+        return f"its bibliography has none of the keys that it cites, such as {', '.join(keys)}"
+    return "cites nothing; to check every entry, name only the .bib file"
 
 
 def cited_by(
-    documents: Sequence["Document"], named: Mapping[Path, Bibliography], only_named: bool = False
+    documents: Sequence[Document], named: Mapping[Path, Bibliography], only_named: bool = False
 ) -> Bibliography:
     """What each document cites from its own bibliographies, and from the `named` ones."""
     parts = dict(named)
-    cited: dict[Path, set[str]] = {path: set() for path in named}
+    readers: dict[Path, list[Document]] = defaultdict(list)
+    whole: set[Path] = set()
     findings: list[Problem] = []
+
+    def load(paths: Iterable[Path]) -> list[Path]:
+        own = {path.resolve(): path for path in paths}
+        parts.update({resolved: read(path) for resolved, path in own.items() if resolved not in parts})
+        return list(own)
+
     for document in documents:
-        own = {path.resolve(): path for path in document.bibliographies if path.is_file()}
-        parts |= {resolved: read(path) for resolved, path in own.items() if resolved not in parts}
-        for path in (*named, *(() if only_named else own)):
-            cited.setdefault(path, set()).update(key.lower() for key in document.citations)  # BibTeX ignores case
-            if path.suffix.lower() == ".tex":  # thebibliography is printed whole
-                cited[path].add("*")
-        findings += _findings(document, [parts[path] for path in (*named, *own)])
+        whole.update(printed := load(document.whole_lists))
+        own = [*load(document.bibliographies), *printed]
+        missing = _missing_keys(document, [parts[path] for path in (*named, *own)])
+        if missing and not named and (document.unfound or not own):  # any bibliography nearby could be meant
+            own += load(document.bib_files_nearby)
+            missing = _missing_keys(document, [parts[path] for path in own])
+        for path in dict.fromkeys((*named, *(() if only_named else own))):
+            readers[path].append(document)
+        findings += _findings(document, missing)
     any_missing = any(problem.code == "missing_entry" for problem in findings)
-    kept = [_cited_part(parts[path], keys, any_missing) for path, keys in cited.items()]
+    kept = [parts[path] if path in whole else _cited_part(parts[path], readers[path], any_missing) for path in readers]
     return Bibliography.join([*kept, Bibliography((), tuple(dict.fromkeys(findings)))])
 
 
@@ -74,21 +82,31 @@ def _distinct(paths: Iterable[Path]) -> list[Path]:
     return list({path.resolve(): path for path in paths}.values())
 
 
-def _cited_part(bibliography: Bibliography, cited: set[str], any_missing: bool) -> Bibliography:
-    if "*" in cited:
+def _cited_part(bibliography: Bibliography, documents: Sequence[Document], any_missing: bool) -> Bibliography:
+    if any(document.cites_everything for document in documents):
         return bibliography
-    references = [r for r in bibliography if not cited.isdisjoint(key.lower() for key in (r.key, *r.aliases))]
+
+    def is_cited(*keys: str) -> bool:
+        return any(document.mentions(keys) for document in documents)
+
+    references = [reference for reference in bibliography if is_cited(reference.key, *reference.aliases)]
     # An entry too broken to show its key may be the one that is missing.
-    problems = [p for p in bibliography.problems if p.key.lower() in cited or (any_missing and not p.key)]
+    problems = [p for p in bibliography.problems if (is_cited(p.key) if p.key else any_missing)]
     return Bibliography(tuple(references), tuple(problems))
 
 
-def _findings(document: "Document", parts: Sequence[Bibliography]) -> Iterator[Problem]:
-    for path, line, name in document.missing:
-        yield Problem("suspect_entry", str(path), line, f"cannot find '{name}', so what it cites is not checked")
+def _missing_keys(document: Document, parts: Sequence[Bibliography]) -> list[str]:
     known = {key.lower() for part in parts for reference in part for key in (reference.key, *reference.aliases)}
-    known |= {"*", *(problem.key.lower() for part in parts for problem in part.problems)}
-    absent = "".join(f" ({path} is not there)" for path in document.bibliographies if not path.is_file())
-    for key, (path, line) in document.citations.items():
-        if key.lower() not in known:
-            yield Problem("missing_entry", str(path), line, f"'{key}' is cited, but no entry has that key{absent}", key)
+    known.update(problem.key.lower() for part in parts for problem in part.problems)
+    return [key for key in document.citations if key.lower() not in known and not (key == "*" and known)]
+
+
+def _findings(document: Document, missing: Sequence[str]) -> Iterator[Problem]:
+    for path, line, name in document.unread:
+        yield Problem("suspect_entry", str(path), line, f"cannot resolve '{name}', so every entry is checked")
+    for path, line, name in document.unfound if missing or document.citations else ():
+        yield Problem("suspect_entry", str(path), line, f"cannot find {name}; any .bib file nearby stands in for it")
+    for path, line, key in map(document.citations.__getitem__, missing):
+        yield Problem("missing_entry", str(path), line, f"'{key}' is cited, but no entry has that key", key)
+    if missing and len(missing) == len(document.citations) and not (document.bibliographies or document.whole_lists):
+        yield Problem("nothing_checked", str(document.main), 1, why_nothing_is_cited(document))

@@ -55,8 +55,8 @@ def test_directories_standard_input_and_repeated_keys(run, write):
         (["gone.bib"], "gone.bib: no such file"),
         (["prose.txt"], "prose.txt: no references found"),
         (["a.bib", "--closed-world"], "needs a --library"),
-        (["a.bib", "-o", "a.bib"], "a.bib is an input"),
-        (["a.bib", "-o", "chapter.tex"], "chapter.tex is an input"),
+        (["a.bib", "-o", "a.bib"], "a.bib exists, and refcheck did not write it"),
+        (["a.bib", "--summary", "chapter.tex"], "chapter.tex is an input"),
         (["a.bib", "-o", "nowhere/report.json"], "no such folder"),
         (["a.bib", "--mailto", "me"], "not an e-mail address"),
     ],
@@ -70,9 +70,15 @@ def test_bad_usage_exits_2_before_any_request(services, run, write, arguments, m
     assert message in outcome.stderr
 
 
-def test_an_empty_bib_is_simply_empty(run, write):
+def test_exit_0_never_means_that_nothing_was_read(run, write):
     outcome = run(write("a.bib", "% nothing yet\n"))
-    assert (outcome.exit_code, outcome.stdout) == (0, "0 references: 0 correct\n")
+    assert (outcome.exit_code, outcome.stderr) == (
+        2,
+        "refcheck: error: a.bib: has no entries, so nothing was checked\n",
+    )
+    assert run("a.bib", write("b.bib", entry(OTTERS))).exit_code == 0
+    unsplit = run(write("a.txt", "1. otters and so on, 4:1-9, and more besides\n"))
+    assert (unsplit.exit_code, "nothing was checked" in unsplit.stdout) == (1, True)
 
 
 def test_a_console_that_cannot_show_a_name_loses_no_results(write):

@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from refcheck.errors import RefcheckError
+from refcheck.gate.git import top_of_repository
 from refcheck.report.wording import inert
 from refcheck.version import __version__
 
@@ -23,14 +24,22 @@ class _Commands(click.Group):
         return getattr(import_module(f"refcheck.cli.{cmd_name}"), cmd_name) if cmd_name in _COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        implied = bool(args) and args[0] not in (*_COMMANDS, "-h", "--help", "--version")
-        return super().parse_args(ctx, ["check"] * implied + args)
+        implied = args[0] not in (*_COMMANDS, "-h", "--help", "--version") if args else top_of_repository()
+        return super().parse_args(ctx, ["check", *args] if implied else args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except RefcheckError as error:
             click.echo(f"refcheck: error: {inert(str(error))}", err=True)
+            ctx.exit(2)
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:  # as when the disk behind standard output is full
+            cause = (error.strerror or str(error)).lower()
+            click.echo(inert(f"refcheck: error: {error.filename or 'cannot write the output'}: {cause}"), err=True)
+            if not error.filename:
+                sys.stdout = io.StringIO()  # or Python fails to flush it again on the way out
             ctx.exit(2)
         except KeyboardInterrupt:
             click.echo("\nrefcheck: interrupted; what was fetched is kept", err=True)
@@ -42,7 +51,8 @@ class _Commands(click.Group):
 def command() -> None:
     """Tells you which references are real, and which of their fields are wrong.
 
-    'refcheck paper.bib' is short for 'refcheck check paper.bib'.
+    'refcheck paper.bib' is short for 'refcheck check paper.bib'. In a repository, 'refcheck' alone checks what the
+    hook would.
     """
 
 

@@ -8,6 +8,7 @@ import click
 from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, flag, settings_from, show_text, source_options
 from refcheck.errors import RefcheckError
+from refcheck.gate.repository import named_or_all
 from refcheck.readers import parse_bytes
 from refcheck.readers.files import read_stream
 from refcheck.report import FORMATS, render
@@ -15,14 +16,14 @@ from refcheck.report.text import styled
 from refcheck.report.wording import summary_line
 from refcheck.selection import select
 from refcheck.settings import MAY_FAIL
-from refcheck.writing import write_atomically
+from refcheck.writing import naming_failures, refuse_to_lose, write_atomically
 
 _MANUSCRIPTS = (".tex", ".bib", ".bbl", ".ris", ".docx", ".pdf")
 _BY_SUFFIX = {".json": "json", ".sarif": "sarif", ".md": "markdown", ".html": "html"}
 
 
 @click.command()
-@click.argument("files", nargs=-1, type=PATH, metavar="FILE...")
+@click.argument("files", nargs=-1, type=PATH, metavar="[FILE]...")
 @click.option("-f", "--format", type=click.Choice(FORMATS), help="Default: text, or what the name of -o suggests.")
 @click.option("-o", "--output", type=PATH, help="Write the report to this file.")
 @click.option("--summary", type=PATH, help="Also append a Markdown summary to this file.")
@@ -43,6 +44,7 @@ def check(
     """Check the references in files, in a directory's .bib files, or on standard input (-).
 
     Reads BibTeX, JSON, RIS, formatted lists, .bbl, .docx and PDF. For a .tex file, checks what it cites.
+    With no file, checks what the hook would.
 
     Exit codes: 0 passed; 1 a partial, fabricated, suspect, retracted or unreadable entry; 2 bad usage or an
     unreadable file; 3 nothing found wrong, but a source that was needed failed.
@@ -50,14 +52,13 @@ def check(
     started = time.monotonic()
     paths = [file for file in files if str(file) != "-"]
     settings = settings_from(options, paths)
-    if not (files or settings.cited_in):
-        raise click.UsageError("name a file, a directory, or - for standard input")
     piped = parse_bytes(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>") if len(paths) < len(files) else None
-    bibliography = select(paths, settings.cited_in, piped)
+    bibliography = select(paths, settings.cited_in, piped) if files else named_or_all((), settings.cited_in)
     lock = find_lock(paths[0] if paths else None)
-    inputs = {*paths, *settings.library, *settings.cited_in, lock.path, *map(Path, {r.file for r in bibliography})}
-    for target in filter(None, (output, summary)):
-        _refuse_to_lose(target, inputs)
+    if output and str(output) != "-":
+        refuse_to_lose(output)
+    if summary:
+        _refuse_to_append(summary, {*paths, *settings.library, lock.path, *(Path(r.file) for r in bibliography)})
     report = checked(bibliography, settings, lock, started).report
     format = format or _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
     if output and str(output) != "-":
@@ -69,14 +70,14 @@ def check(
     else:
         click.echo(render(report, format).encode(), nl=False)
     if summary:
-        with summary.open("a", encoding="utf-8") as stream:
+        with naming_failures(summary), summary.open("a", encoding="utf-8") as stream:
             stream.write(render(report, "markdown"))
     sys.exit(report.exit_code)
 
 
-def _refuse_to_lose(target: Path, inputs: set[Path]) -> None:
-    """Before the check, which may be long."""
+def _refuse_to_append(target: Path, inputs: set[Path]) -> None:
+    """Other steps of a CI job write to its summary too, so it may hold anything but the user's own work."""
     if target.resolve() in map(Path.resolve, inputs) or (target.suffix.lower() in _MANUSCRIPTS and target.exists()):
-        raise RefcheckError(f"{target} is an input; write the report to another file")
-    if target.is_dir() or not target.parent.is_dir():
-        raise RefcheckError(f"cannot write {target}: {'it is a folder' if target.is_dir() else 'no such folder'}")
+        raise RefcheckError(f"{target} is an input; write the summary to another file")
+    if not target.is_file():
+        refuse_to_lose(target)

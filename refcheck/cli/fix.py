@@ -1,6 +1,4 @@
-import difflib
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,11 +8,12 @@ import click
 from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, colour, settings_from, source_options
 from refcheck.errors import RefcheckError
-from refcheck.gate.fixes import Fixed, fix_file
+from refcheck.gate.fixes import Fixed, fix_file, results_by_file
 from refcheck.gate.repository import named_or_all
-from refcheck.readers.files import read_bytes
-from refcheck.report.wording import inert
-from refcheck.writing import write_atomically
+from refcheck.gate.splicing import unified_diff
+from refcheck.readers.files import read_bytes, readable
+from refcheck.report.wording import counted, inert
+from refcheck.writing import refuse_if_read_only, write_atomically
 
 
 @click.command()
@@ -34,33 +33,40 @@ def fix(files: tuple[Path, ...], write: bool, **options: Any) -> None:
     if names and not contents:
         raise RefcheckError(f"{names[0]}: only .bib files can be fixed")
     report = checked(bibliography, settings, find_lock(files[0] if files else None)).report
-    count, mended = 0, set()
-    for file, data in contents.items():
-        results = [result for result in report if result.reference.file == file]
-        fixed = fix_file(data, file, results)
-        if write and fixed.fields:
-            if read_bytes(Path(file)) != data:
-                raise RefcheckError(f"{file} changed while it was being checked; nothing was written to it")
-            write_atomically(Path(file), fixed.data)
-            left = {id(result) for result, _ in fixed.left}
-            mended |= {id(r) for r in results if r.verdict == "partial" and not r.retracted and id(r) not in left}
+    fixes = {file: fix_file(contents[file], file, results) for file, results in results_by_file(report).items()}
+    for file, fixed in fixes.items():
         _show(fixed, file)
-        count += fixed.fields
-    fields = f"{count} field{'s' * (count != 1)}"
-    done = f"corrected {fields}" if write else f"{fields} can be corrected; add --write to do it"
+    if write:
+        _write({file: fixed for file, fixed in fixes.items() if fixed.edits}, contents)
+    mended = {id(result) for fixed in fixes.values() for result in fixed.mended}
+    left = replace(report, results=tuple(result for result in report if id(result) not in mended))
+    count = sum(fixed.fields for fixed in fixes.values())
+    done = (
+        f"corrected {counted(count, 'field')}" if write else f"{counted(count, 'field')} can be corrected; add --write"
+    )
     click.echo(done if count else "nothing that can be corrected with certainty", err=True)
-    sys.exit(replace(report, results=tuple(result for result in report if id(result) not in mended)).exit_code)
+    if failing := len([result for result in left if result.fails(report.fail_on)]):
+        click.echo(f"{counted(failing, 'reference')} left for you to look at; a check shows why", err=True)
+    sys.exit((left if write else report).exit_code)
+
+
+def _write(fixes: dict[str, Fixed], contents: dict[str, bytes]) -> None:
+    """All of the files, or none."""
+    for file in fixes:
+        refuse_if_read_only(Path(file))
+        if read_bytes(Path(file)) != contents[file]:
+            raise RefcheckError(f"{file} changed while it was being checked; nothing was written")
+    for file, fixed in fixes.items():
+        write_atomically(Path(file), fixed.data)
 
 
 def _show(fixed: Fixed, file: str) -> None:
-    for line in _diff(fixed, file):
+    for line in map(readable, unified_diff(fixed.before, fixed.edits, file)):
         shade = {"+": "green", "-": "red", "@": "cyan"}.get(line[0])
-        safe = "\t".join(map(inert, line.rstrip("\r").split("\t"))) + "\r" * line.endswith("\r")
+        ending = "\r" if line.endswith("\r") else ""
+        safe = "\t".join(map(inert, line.removesuffix(ending).split("\t"))) + ending
         click.echo(click.style(safe, fg=shade), color=colour())
-    for result, why in fixed.left:
-        click.echo(inert(f"{file}:{result.reference.line}: left alone: {result.key}: {why}"), err=True)
-
-
-def _diff(fixed: Fixed, file: str) -> Iterator[str]:
-    before, after = (text.removesuffix("\n").split("\n") for text in (fixed.before, fixed.after))
-    return difflib.unified_diff(before, after, file, file, lineterm="") if fixed.fields else iter(())
+    for result, name, character in fixed.suggestions:
+        value = f"{name} “{result.fields[name].found}”"
+        why = f"not written, since pdflatex needs more set-up for “{character}”"
+        click.echo(inert(f"{file}:{result.reference.line}: suggestion: {result.key}: {value} ({why})"), err=True)

@@ -1,7 +1,6 @@
 import shlex
 import sys
 import time
-from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -9,65 +8,79 @@ from typing import Any
 
 import click
 
-from refcheck.checking import find_lock
-from refcheck.cli.shared import PATH, checked, cited_in_option, settings_from, show_text, source_options
-from refcheck.gate.repository import references_in_repository, staged_changes, staged_copy
+from refcheck.checking import find_lock, run_check
+from refcheck.cli.shared import PATH, cited_in_option, colour, settings_from, source_options
+from refcheck.gate.git import staged_changes, staged_contents
+from refcheck.gate.memory import Memory
+from refcheck.gate.repository import scope_of
 from refcheck.model import Report
-from refcheck.report.wording import inert
+from refcheck.readers.files import in_place_of_files
+from refcheck.report import hook as output
 from refcheck.resolve.lock import FILE_NAME
+from refcheck.settings import Settings
 
 SECONDS = 28  # with start-up and the report, under 30
+_BEARS_ON_EVERYTHING = (FILE_NAME, "refcheck.toml", "latexmkrc", ".latexmkrc")
 
 
 @click.command()
 @click.argument("files", nargs=-1, type=PATH, metavar="[CHANGED]...")
 @click.option("--staged", is_flag=True, help="Check what git has staged, as a plain git hook must.")
+@click.option("--changed", "only_changed", is_flag=True, help="With no file, check only what an earlier run left.")
 @click.option("--fail-on", multiple=True, metavar="LIST", help="What blocks a commit, as for 'check'.")
 @cited_in_option
 @source_options
-def hook(files: tuple[Path, ...], staged: bool, **options: Any) -> None:
+def hook(files: tuple[Path, ...], staged: bool, only_changed: bool, **options: Any) -> None:
     """The check that a commit runs: only cited entries, for at most 30 s, and not blocked by being offline.
 
     With --offline it uses only refcheck.lock and libraries, and blocks a commit that cites something unlocked.
     """
-    started = time.monotonic()
-    changed = staged_changes() if staged else list(files)
-    if staged and not changed:
+    started, memory = time.monotonic(), Memory.recall()
+    changed = [*(staged_changes() if staged else files), *map(Path, memory.unchecked)]
+    everything = not (files or staged or only_changed) or any(file.name in _BEARS_ON_EVERYTHING for file in changed)
+    if not (changed or everything):
         return
-    settings = settings_from(options, changed)
+    with in_place_of_files(staged_contents(untracked_as_empty=FILE_NAME)) if staged else nullcontext():
+        # The settings and the lock are those nearest to a file that may bear on a reference.
+        nearest = sorted(changed, key=lambda file: file.suffix.lower() not in (".bib", ".tex"))[:1]
+        settings = _for_a_commit(settings_from(options, nearest), options)
+        scope = scope_of(None if everything else changed, settings.cited_in)
+        lock = find_lock(nearest[0] if nearest else None)
+        report = run_check(scope.references(), settings, lock, started=started).report
+        if report.exit_code:
+            _explain(report, str(lock.path))
+        else:
+            _remark(report, memory)
+    sys.exit(report.exit_code)
+
+
+def _for_a_commit(settings: Settings, options: dict[str, Any]) -> Settings:
     only_lock = bool(options["offline"])
-    settings = replace(
+    return replace(
         settings,
         timeout=options["timeout"] or min(settings.timeout or SECONDS, SECONDS),
         allow_incomplete=not only_lock,
         similarity=False,
-        library=tuple(map(Path.absolute, settings.library)),
-        # What passes with only the lock must pass in a fresh clone.
-        cache_dir=None if only_lock else settings.cache_dir and settings.cache_dir.absolute(),
+        cache_dir=None if only_lock else settings.cache_dir,  # what passes with only the lock must pass in a clone
     )
-    nearest = changed[0] if changed else None
-    with staged_copy() if staged else nullcontext():
-        changed = [] if any(file.name == FILE_NAME for file in changed) else changed
-        bibliography = references_in_repository(changed, settings.cited_in)
-        report = checked(bibliography, settings, find_lock(nearest), started).report
-    show_text(report)
-    for line in _next_steps(report, only_lock):
-        click.echo(inert(line))
-    sys.exit(report.exit_code)
 
 
-def _next_steps(report: Report, only_lock: bool) -> Iterator[str]:
-    if not report.complete and only_lock:
-        yield f"Some entries are not in {FILE_NAME}. Run 'refcheck lock', and commit {FILE_NAME}."
-    elif not report.complete:
-        yield "Entries that are not checked yet do not block a commit; the next one goes on from here."
-    if report.exit_code != 1:
-        return
-    yield "The commit is blocked. Mend what is reported above, or:"
-    failing = [result for result in report if result.fails(report.fail_on)]
-    if any(result.certain and result.verdict == "partial" for result in failing):
-        yield "  apply the corrections that are certain:  refcheck fix --write"
-    for result in failing[:1]:
-        entry = shlex.join([result.reference.file, result.key])
-        yield f"  vouch for an entry that you checked:     refcheck accept {entry} --reason '...'"
-    yield "  skip the check this once:                git commit --no-verify"
+def _remark(report: Report, memory: Memory) -> None:
+    told = set(memory.told)
+    new = [remark for remark in output.remarks_of(report) if remark.identity not in told]
+    for line in output.passing(report, new):
+        click.echo(line)
+    memory.told += [remark.identity for remark in new]
+    memory.unchecked = sorted({r.reference.file for r in report if r.reason == "source_failed" and r.accepted is None})
+    memory.save()
+
+
+def _explain(report: Report, lock: str) -> None:
+    from refcheck.gate.fixes import mendable
+
+    if report.exit_code == 1:
+        click.echo(output.blocking(report), nl=False, color=colour())
+        click.echo("\n".join(output.ways_out(report, mendable(report), lock)))
+    else:
+        click.echo(f"The commit is blocked: some cited entries are not in {FILE_NAME}. To add them:")
+        click.echo(f"  refcheck lock && git add {shlex.quote(lock)}")

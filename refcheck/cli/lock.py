@@ -8,9 +8,10 @@ import click
 
 from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, settings_from, source_options
+from refcheck.documents import is_document
 from refcheck.gate.repository import named_or_all
 from refcheck.report.wording import inert, summary_line
-from refcheck.selection import DOCUMENTS
+from refcheck.resolve.lock import updating
 
 
 @click.command()
@@ -25,16 +26,16 @@ def lock(files: tuple[Path, ...], **options: Any) -> None:
     settings = settings_from(options, files)
     settings = replace(settings, offline=bool(options["offline"]))  # a settings file may keep only checks offline
     bibliography = named_or_all(files, settings.cited_in)
-    stored = find_lock(files[0] if files else None)
-    report, evidence, all_answered = checked(bibliography, settings, stored)
-    if all_answered:  # or else a failure would throw out what is locked
-        # Of a .bib that is locked only as far as one document cites it, another may need the rest.
-        in_part = files and (settings.cited_in or any(file.suffix.lower() in DOCUMENTS for file in files))
-        stored.forget(() if in_part else {*map(str, files), *(reference.file for reference in bibliography)})
-    for result, answers in zip(report, evidence, strict=True):
-        stored.keep(result.reference.file, answers)
-    if settings.refresh and all_answered:
-        stored.refreshed = date.today()
-    stored.save()
+    found = find_lock(files[0] if files else None)
+    report, evidence, all_answered = checked(bibliography, settings, found)
+    # Of a .bib that is locked only as far as one document cites it, another may need the rest.
+    in_part = files and (settings.cited_in or any(map(is_document, files)))
+    with updating(found.path) as stored:
+        if all_answered:  # or else a failure would throw out what is locked
+            stored.forget(() if in_part else {*map(str, files), *(reference.file for reference in bibliography)})
+        for result, answers in zip(report, evidence, strict=True):
+            stored.keep(result.reference.file, answers)
+        if settings.refresh and all_answered:
+            stored.refreshed = date.today()
     click.echo(inert(f"{stored.path}: {summary_line(report)}"))
     sys.exit(0 if all_answered else 3)

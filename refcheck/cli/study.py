@@ -13,7 +13,7 @@ from refcheck.readers.files import read_text
 from refcheck.report.wording import inert, summary_line
 from refcheck.study.prompts import TOPICS
 from refcheck.study.rows import as_csv, row_of
-from refcheck.writing import write_atomically
+from refcheck.writing import refuse_to_lose, write_atomically
 
 
 @click.group()
@@ -57,9 +57,10 @@ def generate(
     listed = [line.strip() for line in read_text(topics).split("\n") if line.strip()] if topics else []
     if topics and not listed:
         raise ReadError(str(topics), "has no topics")
-    if output.is_dir() or not output.parent.is_dir():
-        raise RefcheckError(f"cannot write {output}")
     raw = output.with_suffix(".raw.jsonl")
+    if not generating.is_generated(output, raw):
+        refuse_to_lose(output)
+    refuse_to_lose(raw)
     chat = Chat(url, {name: value for name, value in parameters.items() if value is not None}, raw)
     try:
         with progress_bar("Asking") as progress:
@@ -91,6 +92,8 @@ def analyze(file: Path, output: Path, **options: Any) -> None:
         output.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise RefcheckError(f"cannot make the folder {output}: {error.strerror}") from None
+    for name in ("rows.csv", "statistics.json", "report.html"):
+        refuse_to_lose(output / name)
     report = checked(bibliography, settings, find_lock(file)).report
     for problem in report.problems:
         warn(f"{problem.file}:{problem.line}: {problem.message}")

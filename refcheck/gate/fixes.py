@@ -1,140 +1,141 @@
-"""Corrections that are certain, spliced into a BibTeX file. Every other byte stays."""
+"""Corrections that are certain, as edits to a BibTeX file."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
+from pathlib import Path
 from typing import NamedTuple
 
-from refcheck.gate.values import corrected
+from refcheck.gate.splicing import Edit, encoded_like, spliced
+from refcheck.gate.trust import correctable_fields
+from refcheck.gate.values import NoSafeValueError, corrected
 from refcheck.judge.fields import judge_against
-from refcheck.model import Field, Record, Reference, Result
+from refcheck.model import Field, Record, Reference, Report, Result
 from refcheck.readers import parse
 from refcheck.readers.bibtex import given_names
 from refcheck.readers.bibtex_syntax import RawEntry, scan
-from refcheck.readers.files import decode
+from refcheck.readers.files import decode, read_bytes, readable
+from refcheck.text.to_latex import NeedsSetUpError
+
+_Place = tuple[int, str]  # an entry's line and key
+_PLACE_FIELDS = ("venue", "volume", "issue", "pages")
 
 
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
-    entry: tuple[int, str]  # its line and key
+class Suggestion(NamedTuple):
+    """A correction that is certain, but that pdflatex could not print without more set-up."""
+
+    result: Result
     field: Field
+    character: str
 
 
 class Fixed(NamedTuple):
     before: str
-    after: str
+    edits: list[Edit]
     data: bytes
     fields: int
-    left: list[tuple[Result, str]]  # what was not corrected, and why
+    mended: list[Result]  # those that have no mistake left
+    suggestions: list[Suggestion]
+
+
+def mendable(report: Report) -> list[Result]:
+    """Those that `fix --write` would leave with nothing wrong."""
+    by_file = results_by_file([result for result in report if correctable_fields(result)])
+    return [r for file, results in by_file.items() for r in fix_file(read_bytes(Path(file)), file, results).mended]
+
+
+def results_by_file(results: Sequence[Result]) -> dict[str, list[Result]]:
+    """Those from .bib files."""
+    by_file: dict[str, list[Result]] = {}
+    for result in results:
+        if result.reference.file.lower().endswith(".bib"):
+            by_file.setdefault(result.reference.file, []).append(result)
+    return by_file
 
 
 def fix_file(data: bytes, file: str, results: Sequence[Result]) -> Fixed:
-    text, encoding = decode(data, file)
-    entries = [entry for entry in scan(text, file) if entry.type != "string"]
-    wrong = {(r.reference.line, r.key): r for r in results if r.verdict in ("partial", "fabricated") and not r.accepted}
+    decoded = decode(data, file)
+    text = decoded.exact
+    wrong = {(r.reference.line, r.key): r for r in results if correctable_fields(r)}
+    entries = [entry for entry in scan(decoded.text, file) if entry.type != "string"] if wrong else []
     parents = {_value(entry, "crossref").lower() for entry in entries}
     places = Counter((entry.line, entry.key) for entry in entries)
-    edits = [
-        edit
-        for entry in entries
-        if (result := wrong.get((entry.line, entry.key))) and result.certain and result.record
-        if entry.key.lower() not in parents and places[entry.line, entry.key] == 1
-        for edit in _edits(text, entry, result, result.record)
-        if _can_encode(edit.text, encoding)
-    ]
-    edits = _that_hold(edits, text, file, wrong)
-    after = _spliced(text, edits)
-    mended = {(edit.entry, edit.field) for edit in edits}
-    left = [
-        (result, _why_left(result, names, result.key.lower() in parents))
-        for place, result in wrong.items()
-        if (names := [name for name, field in result.fields.items() if field.wrong and (place, name) not in mended])
-    ]
-    return Fixed(text, after, _encoded_like(data, text, after, encoding), len(mended), left)
+    proposed: dict[_Place, dict[Field, list[Edit]]] = {}
+    suggestions = []
+    for entry in entries:
+        result = wrong.get(place := (entry.line, entry.key))
+        if not (result and result.record) or entry.key.lower() in parents or places[place] > 1:
+            continue
+        for name in correctable_fields(result):
+            try:
+                proposed.setdefault(place, {})[name] = list(_edits(text, entry, name, result.reference, result.record))
+            except NeedsSetUpError as error:
+                suggestions.append(Suggestion(result, name, str(error)))
+            except NoSafeValueError:
+                continue
+    kept = _that_hold(proposed, text, file, wrong)
+    edits = [edit for fields in kept.values() for own in fields.values() for edit in own]
+    mended = [wrong[place] for place, fields in kept.items() if _is_mended(wrong[place], fields)]
+    count = sum(map(len, kept.values()))
+    return Fixed(text, edits, encoded_like(data, decoded, spliced(text, edits)), count, mended, suggestions)
+
+
+def _is_mended(result: Result, fields: Mapping[Field, object]) -> bool:
+    return not result.retracted and all(name in fields for name, field in result.fields.items() if field.wrong)
 
 
 def _value(entry: RawEntry, name: str) -> str:
     return "".join(piece.text for piece in entry.fields[name].pieces).strip() if name in entry.fields else ""
 
 
-def _edits(text: str, entry: RawEntry, result: Result, record: Record) -> Iterator[Edit]:
-    names = given_names(entry.type, [name for name in entry.fields if _value(entry, name)])
-    for field, outcome in result.fields.items():
-        raw = entry.fields.get(names[field])
-        if not (outcome.wrong and raw) or (field == "title" and "subtitle" in entry.fields):
-            continue
-        written = text[raw.start : raw.end]
-        delimited = len(raw.pieces) == 1 and written[0] in '{"'
-        inner = written[1:-1] if delimited else ""
-        try:
-            value = corrected(field, inner, result.reference, record)
-        except ValueError:
-            continue
-        if names[field] == "date" and inner[4:5] == "/":
-            continue  # a range of dates
-        if delimited:
-            value = written[0] + value + written[-1]
-        elif not (written.isdecimal() and value.isdecimal()):
-            value = "{" + value + "}"  # in place of a macro, whose definition other entries share
-        yield Edit(raw.start, raw.end, value, (entry.line, entry.key), field)
-        if field == "doi" and (url := entry.fields.get("url")):
-            link = re.compile(rf"(?<=doi\.org/){re.escape(result.reference.doi)}(?=[}}\"])", re.I)
-            for same in link.finditer(text, url.start, url.end):
-                yield Edit(*same.span(), record.doi, (entry.line, entry.key), field)
+def _edits(text: str, entry: RawEntry, field: Field, reference: Reference, record: Record) -> Iterator[Edit]:
+    name = given_names(entry.type, [name for name in entry.fields if _value(entry, name)])[field]
+    raw = entry.fields.get(name)
+    if not raw or (field == "title" and "subtitle" in entry.fields):  # it is inherited, or stands elsewhere
+        raise NoSafeValueError
+    written = text[raw.start : raw.end]
+    delimited = len(raw.pieces) == 1 and written[0] in '{"'
+    inner = written[1:-1] if delimited else ""
+    value = corrected(field, inner, reference, record)
+    if name == "date":
+        if "/" in inner:  # a range
+            raise NoSafeValueError
+        value = re.sub(r"\d{4}", value, inner, count=1) or value
+    if delimited:
+        value = written[0] + value + written[-1]
+    elif not (written.isdecimal() and value.isdecimal()):
+        value = "{" + value + "}"  # in place of a macro, whose definition other entries share
+    yield Edit(raw.start, raw.end, value)
+    if field == "doi" and (url := entry.fields.get("url")):
+        link = re.compile(rf"(?<=doi\.org/){re.escape(reference.doi)}(?=[}}\"])", re.I)
+        yield from (Edit(*same.span(), record.doi) for same in link.finditer(text, url.start, url.end))
 
 
-def _that_hold(edits: list[Edit], text: str, file: str, results: dict[tuple[int, str], Result]) -> list[Edit]:
+def _that_hold(
+    proposed: Mapping[_Place, Mapping[Field, list[Edit]]], text: str, file: str, results: Mapping[_Place, Result]
+) -> dict[_Place, dict[Field, list[Edit]]]:
     """Read the outcome back, and keep only the edits that made their field right."""
+    edits = [edit for fields in proposed.values() for own in fields.values() for edit in own]
     if not edits:
-        return []
-    before, after = parse(text, file), parse(_spliced(text, edits), file)
+        return {}
+    before, after = (parse(readable(version), file) for version in (text, spliced(text, edits)))
     if [reference.key for reference in before] != [reference.key for reference in after]:
-        return []
+        return {}
     reread = {(old.line, old.key): new for old, new in zip(before, after, strict=True)}
-    right = {entry: _right_fields(reread[entry], results[entry]) for entry in {edit.entry for edit in edits}}
-    # A venue changes together with its numbers or not at all, or the entry would mix two places.
-    stranded = {
-        entry
-        for entry, names in right.items()
-        if (venue := results[entry].fields.get("venue")) and venue.wrong
-        if any(name in results[entry].fields and name not in names for name in ("venue", "volume", "issue", "pages"))
-    }
-    return [edit for edit in edits if edit.field in right[edit.entry] and edit.entry not in stranded]
+    kept = {}
+    for place, fields in proposed.items():
+        result = results[place]
+        right = _right_fields(reread[place], result)
+        # A venue changes together with its numbers or not at all, or the entry would mix two places.
+        moves = "venue" in result.fields and result.fields["venue"].wrong
+        if not (moves and any(name in result.fields and name not in right for name in _PLACE_FIELDS)):
+            kept[place] = {name: own for name, own in fields.items() if name in right}
+    return kept
 
 
 def _right_fields(reference: Reference, result: Result) -> set[Field]:
+    """A list of authors may keep a difference that was never reported, as in their order."""
     fields = judge_against(reference, result.record, date.today()) if result.record else {}
-    return {name for name, field in fields.items() if field.label == "correct"}
-
-
-def _spliced(text: str, edits: list[Edit]) -> str:
-    pieces, cursor = [], 0
-    for edit in sorted(edits):
-        pieces += [text[cursor : edit.start], edit.text]
-        cursor = edit.end
-    return "".join(pieces) + text[cursor:]
-
-
-def _can_encode(text: str, encoding: str) -> bool:
-    return text.encode(encoding, errors="replace").decode(encoding) == text
-
-
-def _encoded_like(data: bytes, before: str, after: str, encoding: str) -> bytes:
-    """With the same byte-order mark, if there was one."""
-    codecs = ("utf_16_le", "utf_16_be") if encoding == "utf_16" else (encoding,)
-    codec = next(codec for codec in codecs if data.endswith(before.encode(codec)))
-    return data.removesuffix(before.encode(codec)) + after.encode(codec)
-
-
-def _why_left(result: Result, names: list[Field], is_parent: bool) -> str:
-    if result.verdict == "fabricated":
-        return "fabricated, so there is nothing to correct it to"
-    if not result.certain:
-        return f"wrong {', '.join(names)}, but the match or the version is not certain"
-    cause = "other entries inherit from this one" if is_parent else "it is inherited, or the record has no value to use"
-    if "venue" in names and not is_parent:
-        cause = "the record cannot replace the venue together with its volume and pages"
-    return f"wrong {', '.join(names)}, but {cause}"
+    may_differ = ("title", "authors")
+    return {name for name, f in fields.items() if f.label == "correct" or (name in may_differ and not f.wrong)}

@@ -19,7 +19,7 @@ _RUN_OF_INITIALS = re.compile(r"\b[A-Z](?:[a-z]{0,3}[A-Z]){1,3}\b")  # "JD", "Yu
 _HONORIFIC = re.compile(r"\b(?:Prof|Dr|Mrs?|Sir)\b\.?")
 _DIMINUTIVE = re.compile(r"(?<=\w{3})(?:y|ie?|[ei]k|ko|ka|ya)$|(?<=\w\w)sha$")  # Andy, Nati, Misha
 _UMLAUT = re.compile(r"(?<=[aou])e(?=\w\w)")  # Mueller
-_LOST_LETTER = re.compile(r"[?\ufffd]|ï¿½")
+_LOST_LETTER = re.compile(r"[?\ufffd]|ï¿½|\b[Â-ÅÎÐÑ](?=\.|$)")  # the last: half of an initial, as BibTeX leaves it
 _PINYIN = re.compile(
     r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])(?:[iu]?a(?:ng|[ino])?|e(?:ng|[in])?|i(?:o?ng|[enu])?|o(?:ng|u)|u[eino]?)"
     r"|[bpmfw]o){1,2}"

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from refcheck.errors import ReadError, RefcheckError
 from refcheck.library.dumps import chunks, rows_of
-from refcheck.library.index import Row, fill, is_index
-from refcheck.writing import replacing
+from refcheck.library.index import Row, fill
+from refcheck.writing import refuse_to_lose, replacing
 
 _MOST_WORKERS = 6
 _SUFFIXES = (".gz", ".jsonl", ".json", ".xml", ".bib")
@@ -22,8 +22,9 @@ _SUFFIXES = (".gz", ".jsonl", ".json", ".xml", ".bib")
 def build_index(dumps: Sequence[Path], output: Path, progress: Callable[[int, int], None]) -> int:
     """Returns the number of works. `output` is replaced only by a whole index."""
     files = [file for dump in dumps for file in _files(dump)]
-    if output.exists() and not (output.is_file() and (is_index(output) or not output.stat().st_size)):
-        raise RefcheckError(f"{output} exists and is not an index; choose another name")
+    refuse_to_lose(output)
+    if output.exists() and not output.is_file():
+        raise RefcheckError(f"cannot write {output}: it is not a file")
     with replacing(output) as temporary:
         try:
             with closing(sqlite3.connect(temporary)) as database:

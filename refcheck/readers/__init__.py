@@ -9,7 +9,7 @@ from pathlib import Path
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography
 from refcheck.readers.entries import with_duplicates_noted
-from refcheck.readers.files import decode, read_bytes, with_plain_line_ends
+from refcheck.readers.files import decode, files_under, read_bytes, with_plain_line_ends
 from refcheck.readers.limits import MAX_FILE_BYTES
 from refcheck.text.words import squash, without_colour_codes
 
@@ -32,12 +32,6 @@ def bib_files(folder: Path) -> list[Path]:
     if not (files := files_under(folder, ".bib")):
         raise ReadError(str(folder), "has no .bib files")
     return files
-
-
-def files_under(folder: Path, suffix: str) -> list[Path]:
-    """Outside hidden folders, sorted."""
-    found = (path for path in folder.rglob("*" + suffix) if path.is_file())
-    return sorted(path for path in found if not any(part[0] == "." for part in path.relative_to(folder).parts))
 
 
 def parse_bytes(data: bytes, file: str) -> Bibliography:

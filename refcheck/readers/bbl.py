@@ -6,8 +6,8 @@ from refcheck.model import Bibliography, Reference
 from refcheck.readers.bibtex import parse_bibtex
 from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.listing import parse_listed
-from refcheck.readers.tex import without_comments
 from refcheck.text.latex import latex_to_text
+from refcheck.text.tex_comments import without_comments
 
 _ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^\[\]]|\[[^\[\]]*\]){0,3000}\]\s*)?\{([^{}]*)\}|\\end\s*\{thebibliography\}")
 _DOI = re.compile(r"\\(?:doi|showDOI|doibase)\b\s*")

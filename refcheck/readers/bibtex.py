@@ -7,7 +7,7 @@ from dataclasses import replace
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Field, Kind, Name, Problem, Reference
 from refcheck.readers.authors import parse_authors
-from refcheck.readers.bibtex_syntax import RawEntry, RawField, scan
+from refcheck.readers.bibtex_syntax import STRAY, RawEntry, RawField, scan
 from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
 from refcheck.readers.limits import MAX_EXPANSION, MAX_FIELD_CHARS
 from refcheck.text.identifiers import find_arxiv, find_doi
@@ -59,7 +59,10 @@ def parse_bibtex(text: str, file: str) -> Bibliography:
         try:
             if entry.error:
                 raise UnreadableEntryError(entry.error)
-            if entry.type not in _CONTAINERS:
+            if entry.type == STRAY:
+                message = "this looks like part of an entry, but is outside any, so BibTeX ignores it"
+                problems.append(Problem("suspect_entry", file, entry.line, message))
+            elif entry.type not in _CONTAINERS:
                 inherited = _inherited(fields, by_key)
                 macros.spend(sum(map(len, inherited.values())), entry.line)
                 references.append(_reference(entry, inherited | fields, file))

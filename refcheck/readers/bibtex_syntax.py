@@ -16,9 +16,9 @@ logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
 
 _HEAD = re.compile(r"@\s*(\w+)\s*([{(])\s*")
 _LOOSE_HEAD = re.compile(r"^[ \t]*@[ \t]*\w+\s*[{(]", re.M)
-_STRAY = re.compile(
-    r"^[ \t]*(?:@(?!comment)\w+\W+[\w:-]+,|(?:author|title|year|journal|booktitle|doi)\s*=)", re.M | re.I
-)
+_WITHOUT_BRACE = re.compile(r"^[ \t]*@(?!comment)\w+\W+[\w:-]+,", re.M | re.I)  # "@article key,"
+_STRAY_FIELD = re.compile(r"^[ \t]*(?:author|title|year|journal|booktitle|doi)\s*=", re.M | re.I)
+STRAY = "stray"  # the type of fields that stand between entries
 _KEY = re.compile(r"([^,={}\n]*?)\s*(?:,|(?=[})]\Z))")
 _FIELD_NAME = re.compile(r"[\s,]*([^\s=,{}\"#()]+)\s*=\s*")
 _BARE = re.compile(r"[^\s,#{}\"()=]+")
@@ -105,8 +105,10 @@ def _split(text: str) -> Iterator[tuple[int, int]]:
 def _block(text: str, start: int, end: int, lines: _Lines) -> RawEntry | None:
     if head := _HEAD.match(text, start, end):
         return None if head[1].lower() in ("comment", "preamble") else _entry(text, head, end, lines)
-    if stray := _STRAY.search(text, start, end):
-        return RawEntry("", "", lines.at(stray.start()), {}, "this looks like part of an entry, but is outside any")
+    if broken := _WITHOUT_BRACE.search(text, start, end):
+        return RawEntry("", "", lines.at(broken.start()), {}, "it has no opening brace")
+    if stray := _STRAY_FIELD.search(text, start, end):
+        return RawEntry(STRAY, "", lines.at(stray.start()), {})
     return None
 
 

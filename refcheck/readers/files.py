@@ -1,20 +1,68 @@
 """Files to bytes and text."""
 
+import json
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
-
-from charset_normalizer import from_bytes
 
 from refcheck.errors import ReadError
 from refcheck.readers.limits import MAX_FILE_BYTES
 
+_MOST_NULS = 0.001  # the share of its characters, beyond the first, at which a file is not text
+# A byte that is not UTF-8 is read as Windows-1252, one character for one, so that offsets hold.
+_STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)} | {0: " "}
+_IN_PLACE_OF_FILES: ContextVar[Mapping[str, bytes] | None] = ContextVar("in_place_of_files", default=None)
+
 
 class Decoded(NamedTuple):
-    text: str
+    exact: str  # encodes to the same bytes again, with the error handler "surrogateescape"
     encoding: str
+
+    @property
+    def text(self) -> str:
+        return readable(self.exact)
+
+
+def readable(exact: str) -> str:
+    return exact.translate(_STRAY_BYTES)
+
+
+def decode(data: bytes, file: str) -> Decoded:
+    try:
+        exact = data.decode(encoding := json.detect_encoding(data), "surrogateescape")
+    except UnicodeError:
+        raise ReadError(file, "damaged UTF-16; save it as UTF-8") from None
+    if exact.count("\0") > 1 + _MOST_NULS * len(exact):
+        raise ReadError(file, "not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return Decoded(exact, encoding)
+
+
+@contextmanager
+def in_place_of_files(contents: Mapping[Path, bytes]) -> Iterator[None]:
+    """Read these contents, as what git has staged, whatever the files hold."""
+    token = _IN_PLACE_OF_FILES.set({os.path.realpath(path): data for path, data in contents.items()})
+    try:
+        yield
+    finally:
+        _IN_PLACE_OF_FILES.reset(token)
+
+
+def _stand_in(path: Path) -> bytes | None:
+    contents = _IN_PLACE_OF_FILES.get()
+    return contents.get(os.path.realpath(path)) if contents else None
+
+
+def is_file(path: Path) -> bool:
+    """Unlike Path.is_file, it takes a name that is too long."""
+    return os.path.isfile(path) or _stand_in(path) is not None  # noqa: PTH113
 
 
 def read_bytes(path: Path) -> bytes:
+    if (data := _stand_in(path)) is not None:
+        return data
     try:
         with path.open("rb") as stream:
             return read_stream(stream, str(path))
@@ -29,16 +77,18 @@ def read_stream(stream: BinaryIO, file: str) -> bytes:
     return data
 
 
-def decode(data: bytes, file: str) -> Decoded:
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if best is None or "\0" in str(best):
-        raise ReadError(file, "not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return Decoded(str(best), best.encoding)
-
-
 def read_text(path: Path) -> str:
     return with_plain_line_ends(decode(read_bytes(path), str(path)).text)
 
 
 def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def files_under(folder: Path, suffix: str) -> list[Path]:
+    """Outside hidden folders, sorted."""
+    found: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += (Path(parent, name) for name in names if name.lower().endswith(suffix) and not name.startswith("."))
+    return sorted(filter(is_file, found))

@@ -114,6 +114,8 @@ def _authentic(result: Result) -> Iterator[str]:
         cosine = "" if result.similarity is None else f"; cosine {result.similarity:.3f}"
         yield f"<h2>On record</h2><p>{_citation(record)} {_link(record)}</p>"
         yield f"<p class='note'>{text(wording.citations_line(result.citations))}{cosine}</p>"
+        if warning := wording.risk_warning(result):
+            yield f"<p class='note'>{text(warning)}</p>"
     elif result.leads:
         yield "<h2>Nearest real works (leads only)</h2>"
         yield from (f"<p class='note'>{text(wording.one_line(lead))} {_link(lead)}</p>" for lead in result.leads)

@@ -20,6 +20,7 @@ _RULES = {
     "unreadable_entry": "The entry cannot be read",
     "duplicate_key": "The key is used twice",
     "missing_entry": "A cited key has no entry",
+    "nothing_checked": "No reference of a document or a list could be checked",
     "suspect_entry": "Part of the input could not be checked",
 }
 

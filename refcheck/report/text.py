@@ -11,6 +11,7 @@ from refcheck.report.wording import inert
 _COLOURS = {"correct": "green", "partial": "yellow", "unverified": "cyan", "minor": "blue"}
 _COLOURS |= dict.fromkeys(("fabricated", "suspect", "retracted"), "red")
 _LONGEST_MINOR_VALUE = 90
+_MOST_UNCHECKED_IN_FULL = 3
 _LONGEST_VALUE = 400
 
 
@@ -19,18 +20,21 @@ def render(report: Report) -> str:
 
 
 def styled(report: Report, verbose: bool = False) -> str:
+    return findings(report, verbose) + style(wording.summary_line(report), bold=True) + "\n"
+
+
+def findings(report: Report, verbose: bool = False) -> str:
     shown = [result for result in report if verbose or wording.needs_attention(result) or _is_worth_a_line(result)]
     # A hundred lines that each blame the same outage would bury the findings.
     unchecked = [] if verbose else [result for result in shown if _is_merely_unchecked(result)]
-    if len(unchecked) > 3:
+    if len(unchecked) > _MOST_UNCHECKED_IN_FULL:
         shown = [result for result in shown if not _is_merely_unchecked(result)]
     blocks = [(p.file, p.line, _problem(p, report)) for p in report.problems]
     blocks += [(r.reference.file, r.reference.line, "\n".join(_result(r, verbose))) for r in shown]
     files = {file: order for order, file in enumerate(dict.fromkeys(file for file, _, _ in blocks))}
     texts = [text for _, _, text in sorted(blocks, key=lambda block: (files[block[0]], block[1]))]
-    texts += _unchecked(unchecked) if len(unchecked) > 3 else []
-    summary = style(wording.summary_line(report), bold=True)
-    return "".join(text + ("\n\n" if "\n" in text or text is texts[-1] else "\n") for text in texts) + summary + "\n"
+    texts += _unchecked(unchecked) if len(unchecked) > _MOST_UNCHECKED_IN_FULL else []
+    return "".join(text + ("\n\n" if "\n" in text or text is texts[-1] else "\n") for text in texts)
 
 
 def _is_worth_a_line(result: Result) -> bool:
@@ -91,7 +95,10 @@ def _result(result: Result, verbose: bool) -> Iterator[str]:
         yield from (_row("search", link) for link in wording.search_links(result).values())
     if record:
         yield _row("record", wording.link_of(record) or inert(wording.source_name(record.source)))
+    if record and verbose:
         yield _row("citations", inert(wording.citations_line(result.citations)))
+    if warning := wording.risk_warning(result):
+        yield _row("caution", warning)
     if result.similarity is not None:
         yield _row("cosine", f"{result.similarity:.3f}")
 

@@ -101,12 +101,22 @@ def one_line(record: Record) -> str:
 
 def citations_line(citations: Citations) -> str:
     if citations.count is None:
-        return "unknown"
+        return "count unknown"
     source = ", ".join(filter(None, (source_name(citations.source), citations.date)))
-    noun = "citation" if citations.count == 1 else "citations"
-    return (
-        f"{citations.count:,} {noun} ({source}): {citations.regime} regime, {citations.risk} risk of invented details"
-    )
+    return f"{counted(citations.count, 'citation')} ({source}), {citations.regime} regime"
+
+
+def risk_warning(result: Result) -> str:
+    """Only where it tells the reader what to look at."""
+    doubted = [name for name, field in result.fields.items() if field.label != "correct"]
+    if not (result.record and doubted) or result.citations.risk != "high":
+        return ""
+    count = counted(result.citations.count or 0, "citation")
+    return f"models often invent details of works that are so little cited ({count}); check its {', '.join(doubted)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def summary_line(report: Report) -> str:
@@ -119,7 +129,7 @@ def summary_line(report: Report) -> str:
     parts = f"{counts.pop('correct'):,} correct" + (f" ({noted:,} with minor differences)" if noted else "")
     parts += "".join(f", {count:,} {name}" for name, count in counts.items() if count)
     incomplete = "" if report.complete else " (incomplete: a source that was needed did not answer)"
-    return f"{len(report):,} reference{'s' * (len(report) != 1)}: {parts}{incomplete}"
+    return f"{counted(len(report), 'reference')}: {parts}{incomplete}"
 
 
 def spans(name: Field, value: str, other: str | None) -> list[Span]:

@@ -2,16 +2,17 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from refcheck.errors import ReadError
+from refcheck.errors import ReadError, RefcheckError
 from refcheck.evidence import Answer, Question
 from refcheck.model import FIELDS, Reference, Result
-from refcheck.readers.files import read_text
+from refcheck.readers.files import is_file, read_text
 from refcheck.records.stored import from_stored, to_stored
 from refcheck.writing import write_atomically
 
@@ -63,6 +64,14 @@ class Lock:
         for key, new in accepted:
             self.acceptances[key].append(new)
 
+    def revoke(self, key: str, file: str | None) -> None:
+        """In one file, or with None in all. An acceptance follows its entry, so one alone is meant wherever it is."""
+        known = self.acceptances.get(key)
+        if not known:
+            raise RefcheckError(f"'{key}' is not accepted in {self.path}")
+        others = [acceptance for acceptance in known if file and acceptance.file != self.name_of(file)]
+        self.acceptances[key] = others if len(others) < len(known) else []
+
     def forget(self, files: Iterable[str]) -> None:
         """Stop keeping answers for these files, and for files that are gone."""
         names = set(map(self.name_of, files))
@@ -101,10 +110,27 @@ class Lock:
         write_atomically(self.path, "".join(line + "\n" for line in (header, *lines)).encode())
 
 
+@contextmanager
+def updating(path: Path) -> Iterator[Lock]:
+    """The lock as it is now, saved when the block ends well. Another process that does the same waits its turn."""
+    import getpass
+    import tempfile
+    import zlib
+
+    from filelock import FileLock
+
+    # Not beside the lock, where it would be committed.
+    name = f"refcheck-{zlib.crc32(os.fsencode(getpass.getuser() + os.path.realpath(path))):x}"
+    with FileLock(Path(tempfile.gettempdir(), name)):
+        lock = read_lock(path)
+        yield lock
+        lock.save()
+
+
 def read_lock(path: Path) -> Lock:
     """An empty lock if there is no such file."""
     lock = Lock(path)
-    for number, line in enumerate(read_text(path).split("\n") if path.exists() else (), 1):
+    for number, line in enumerate(read_text(path).split("\n") if is_file(path) else (), 1):
         if line.startswith(("<<<<<<<", "=======", ">>>>>>>", "|||||||")):
             remedy = "delete the marker lines, keeping both sides, then run 'refcheck lock'"
             raise ReadError(str(path), f"holds a merge-conflict marker; {remedy}", number)

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from refcheck.resolve.dispatch import Dispatcher
     from refcheck.sources.service import Conditions
 
-# With a service down, the others stand in far more slowly. Unless a timeout is set, this bounds the run.
-TROUBLED_SECONDS_EACH, TROUBLED_AT_LEAST = 0.55, 55
 SECONDS_OF_SILENCE = 5  # after a request has timed out, if no service has answered yet
 _POLL = 0.02
 
@@ -64,7 +62,7 @@ class Rounds:
             for index, reference in enumerate(references):
                 self._advance(self._open(index, reference, is_vouched(reference)), once=True)
             while len(self._resolved) < len(references):
-                self._turn(started, len(references))
+                self._turn(started)
                 progress(len(self._resolved), len(references))
         finally:
             if self._dispatcher:
@@ -72,7 +70,7 @@ class Rounds:
                 self._store.put(self._dispatcher.receive(0))
         return [self._resolved[index] for index in range(len(references))]
 
-    def _turn(self, started: float, total: int) -> None:
+    def _turn(self, started: float) -> None:
         if self._ready:
             if self._dispatcher and not self._out_of_time:
                 self._release(self._dispatcher.send(first_stage_only=True))
@@ -84,14 +82,14 @@ class Rounds:
             outcomes = self._dispatcher.receive(0 if self._ready else _POLL)
             self._store.put(outcomes)
             self._release(list(outcomes))
-            if time.monotonic() > self._deadline(self._dispatcher.conditions, started, total):
+            if time.monotonic() > self._deadline(self._dispatcher.conditions, started):
                 self._out_of_time = True
                 self._release(list(self._waiters))
 
-    def _deadline(self, conditions: "Conditions", started: float, total: int) -> float:
-        troubled = max(TROUBLED_AT_LEAST, TROUBLED_SECONDS_EACH * total) if conditions.troubled else math.inf
+    def _deadline(self, conditions: "Conditions", started: float) -> float:
+        """There is none for a run that is making progress, unless the user sets one."""
         silent = conditions.first_timeout + SECONDS_OF_SILENCE if conditions.nothing_answers else math.inf
-        return min(started + (self._settings.timeout or troubled), silent)
+        return min(started + (self._settings.timeout or math.inf), silent)
 
     def _open(self, index: int, reference: Reference, vouched: bool, doubting_absence: bool = False) -> _Case:
         ladder = Ladder(self._open_dossier(reference))

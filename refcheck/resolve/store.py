@@ -32,15 +32,19 @@ class Store:
             return self.stale(question)
         if self.refresh:
             return None
-        if (locked := self.locked.get(question)) and not (doubting_absence and is_absence(question, locked)):
-            return self._retraction_since(question, locked) or locked
+        if (locked := self._locked(question)) and not (doubting_absence and is_absence(question, locked)):
+            return locked
         answer = self.cache.get(question)
         return answer if answer and _is_current(question, answer, doubting_absence) else None
 
-    def _retraction_since(self, question: Question, locked: Answer) -> Answer | None:
-        """A lock must not hide what this machine has already learned."""
-        cached = self.cache.get(question) if question.kind in ("doi", "single") else None
-        return cached if cached and cached.time > locked.time and any(r.retracted for r in cached.records) else None
+    def _locked(self, question: Question) -> Answer | None:
+        """A lock must not hide a retraction that this machine has learned of since."""
+        locked = self.locked.get(question)
+        if locked and locked.records:
+            cached = self.cache.get(question)
+            if cached and cached.time > locked.time and any(record.retracted for record in cached.records):
+                return cached
+        return locked
 
     def is_doubtful(self, question: Question, answer: Answer) -> bool:
         """Whether an answer would be asked again if a verdict rested on its absences."""
@@ -54,8 +58,8 @@ class Store:
 
     def stale(self, question: Question) -> Answer | None:
         """Old evidence is better than none. But an old absence in the cache accuses nobody."""
-        if question in self.locked:
-            return self.locked[question]
+        if locked := self._locked(question):
+            return locked
         answer = self.cache.get(question)
         return answer if answer and (answer.records or self.offline or _is_current(question, answer, True)) else None
 

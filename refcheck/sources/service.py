@@ -64,16 +64,11 @@ class Conditions:
     any_answered: bool = False
     any_down: bool = False
     first_timeout: float = math.inf  # by time.monotonic
-    seconds_lost: float = 0
     over: threading.Event = field(default_factory=threading.Event)
 
     @property
     def nothing_answers(self) -> bool:
         return self.any_down and not self.any_answered
-
-    @property
-    def troubled(self) -> bool:
-        return self.any_down or self.seconds_lost > LONGEST_WAIT
 
 
 @dataclass
@@ -103,11 +98,9 @@ class Service:
             self._sleep(0 if self.down else pacer.reserve(interval))
             if self.down or self.conditions.over.is_set():
                 raise ServiceError("lasting", "was given up on")
-            started = time.monotonic()
             try:
                 result = send(timeout)
             except ServiceError as error:
-                self.conditions.seconds_lost += time.monotonic() - started
                 pacer.hold(min(error.retry_after, LONGEST_WAIT))
                 self._count(error)
                 raise

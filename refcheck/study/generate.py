@@ -1,10 +1,12 @@
 """A model's references on a list of topics."""
 
+import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
+from pathlib import Path
 
 from refcheck.errors import ReadError
 from refcheck.judge.fields import judge_against
@@ -82,3 +84,11 @@ def _in_schema(reference: Reference) -> dict[str, str]:
         "number": reference.issue,
         "pages": reference.pages,
     }
+
+
+def is_generated(output: Path, raw: Path) -> bool:
+    """Whether a file is an earlier output: a list of records, each with its topic, beside its raw answers."""
+    try:
+        return raw.is_file() and all("domain" in record for record in json.loads(output.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return False

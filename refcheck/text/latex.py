@@ -1,4 +1,4 @@
-"""LaTeX to plain text, and back."""
+"""LaTeX to plain text."""
 
 import html
 import re
@@ -62,13 +62,3 @@ def _decoder() -> Any:
     from pylatexenc.latex2text import LatexNodes2Text
 
     return LatexNodes2Text(math_mode="text", strict_latex_spaces={"between-latex-constructs": True})
-
-
-def text_to_latex(text: str) -> str:
-    """ASCII that LaTeX typesets as `text`. Raises ValueError for a character that it has no command for."""
-    from pylatexenc.latexencode import UnicodeToLatexEncoder
-
-    encoder = UnicodeToLatexEncoder(
-        replacement_latex_protection="braces-all", unknown_char_policy="fail", unknown_char_warning=False
-    )
-    return re.sub(r"\{(\\[&%#_$])\}", r"\1", encoder.unicode_to_latex(text))

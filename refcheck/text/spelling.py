@@ -40,11 +40,11 @@ def standard_words(title: str) -> tuple[str, ...]:
     every = words(re.sub(r"(?i)\bpart (?=[IVX\d]+\b)", "", _CHAPTER_NUMBER.sub("", title)))
     if len(every) > 1 and every[0] in _ARTICLES:
         every = every[1:]
-    return tuple(map(_standard_word, every))
+    return tuple(map(standard_word, every))
 
 
 @lru_cache(maxsize=1 << 16)
-def _standard_word(word: str) -> str:
+def standard_word(word: str) -> str:
     if word in _SHORT_FORMS:
         return _SHORT_FORMS[word]
     for variant, standard in _VARIANTS.items():

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from samples import OTTERS, entry
 
@@ -19,7 +21,15 @@ def cited(write, services):
         (r"\cite{a, b} \citep[see][p.~3]{c} \Citet*{d}", "abcd"),
         (r"\parencites[1]{a}[2]{b} \textcite{c} \autocite{d} \footfullcite{e}", "abcde"),
         ("\\cite{a,% why\n b} % \\cite{c}\n 50\\% \\cite{d}", "abd"),
-        (r"\begin{comment}\cite{a}\end{comment} \iffalse\cite{b}\fi \verb|\cite{c}| \nocite{d}", "d"),
+        (r"\begin{comment}\cite{a}\end{comment} \iffalse\cite{b}\fi \verb|\cite{c}| \nocite{d}", "cd"),
+        (r"\url{http://example.org/x%20y} \cite{a}", "a"),
+        (r"\verb|%| \cite{a}", "a"),
+        (r"\let\ifdraft\iffalse \cite{a} \ifdraft x\fi", "a"),
+        (r"\iffalse \cite{a} \else \cite{b} \fi", "b"),
+        (r"\newcommand{\work}[2]{#1~\cite{#2}} \work{Otters}{a} \def\key{b}\cite{\key}", "ab"),
+        (r"\newcommand{\of}[1]{\cite{otters#1}} \cite{a}", KEYS),
+        (r"\cite{a} \input{gone}", KEYS),
+        (r"\cite{a} \input{glyphtounicode}", "a"),
         (r"\newcommand{\see}[1]{\citep{#1}} \see{a}", "a"),
         ("\\newcommand{\\see}[1]{%\n(see~\\cite{#1})} \\see{a}", "a"),
         (r"\nocite{*}", KEYS),
@@ -33,9 +43,11 @@ def test_the_hook_finds_a_document_whose_parts_are_elsewhere(cited, run, write):
     write("main.tex", r"\input{preamble}\begin{document}\chap{one}\end{document}")
     write("preamble.tex", r"\documentclass{book}\usepackage{url,thesis}\newcommand{\chap}[1]{\input{ch/#1}}")
     write("thesis.sty", r"\addbibresource{refs.bib}\def\x{\cite{b}}")
-    assert run("hook", write("ch/one.tex", r"\cite{a}")).stdout == "1 reference: 1 correct\n"
+    write("refs.bib", entry(OTTERS, "a", year=2011) + entry(OTTERS, "b", year=2011) + entry(OTTERS, "c", year=2011))
+    assert "refcheck fix --write" in run("hook", write("ch/one.tex", r"\cite{a}")).stdout
+    assert cited("main.tex") == "ab"
     write("thesis.sty", "")
-    assert "main.tex:1: warning: names no bibliography" in run("hook", "ch/one.tex").stdout
+    assert cited("main.tex") == "a"
 
 
 def test_a_list_without_keys_is_checked_whole(cited, write):
@@ -62,7 +74,7 @@ def test_includes_are_followed_once(cited, write):
 @pytest.mark.parametrize(
     ("name", "text"),
     [
-        ("main.aux", "\\citation{a,c}\n\\bibdata{refs}\n\\bibcite{b}{1}"),
+        ("main.aux", "\\citation{a,c}\n\\bibdata{refs}"),
         ("main.aux", "\\abx@aux@cite{0}{a}\n\\abx@aux@cite{0}{c}"),
         ("main.bcf", '<bcf:citekey order="1">a</bcf:citekey>\n<bcf:citekey order="2">c</bcf:citekey>'),
     ],
@@ -86,6 +98,53 @@ def test_a_broken_entry_counts_only_if_it_is_cited(cited, write):
     assert codes == [0, 1]
 
 
-def test_a_document_without_its_bibliography_is_an_error(write):
+def test_a_document_without_its_bibliography_is_an_error(run, write):
+    assert run("hook", write("main.tex", r"\documentclass{book}\cite{a}\bibliography{gone}")).exit_code == 1
     with pytest.raises(refcheck.ReadError, match=r"main.tex: cannot find gone.bib"):
         refcheck.check(write("main.tex", r"\cite{a}\bibliography{gone}"))
+
+
+def test_a_file_or_a_bibliography_may_be_named_through_a_macro(cited, write):
+    write("secs/one.tex", r"\cite{b}")
+    assert cited(write("main.tex", r"\def\dir{secs}\newcommand{\db}{refs}\input{\dir/one}\bibliography{\db}")) == "b"
+
+
+def test_an_include_that_cannot_be_resolved_is_named(cited, write):
+    report = refcheck.check(write("main.tex", r"\cite{a}\input{\somewhere/one}\bibliography{refs}"))
+    assert report.problems[0].message == r"cannot resolve '\somewhere/one', so every entry is checked"
+
+
+def test_a_second_list_with_commands_of_its_own_is_followed(cited, write):
+    write("more.bib", entry(OTTERS, "x") + entry(OTTERS, "y"))
+    assert (
+        cited(write("main.tex", r"\newcites{app}{More}\cite{a}\citeapp{x}\bibliography{refs}\bibliographyapp{more}"))
+        == "ax"
+    )
+
+
+def test_a_bibliography_is_found_on_bibinputs_or_nearby(cited, write, monkeypatch):
+    main = write("paper/main.tex", r"\cite{a}\bibliography{refs}")
+    write("paper/.latexmkrc", "ensure_path('BIBINPUTS', '..//');")
+    assert cited(main) == "a"
+    write("paper/.latexmkrc", "")
+    monkeypatch.setenv("BIBINPUTS", str(Path.cwd()))
+    assert cited(main) == "a"
+    assert cited(write("other.tex", r"\cite{b}\bibliography{\unknown}")) == "b"
+
+
+def test_a_document_with_only_its_typeset_list_is_checked_by_that(write):
+    write("main.bbl", r"\bibitem{q} M. Quill. Tidal rhythms of otters. Tides, 4:1--9, 2018.")
+    assert [reference.key for reference in refcheck.read(write("main.tex", r"\cite{q}\bibliography{gone}"))] == ["q"]
+
+
+def test_includes_that_nest_too_deep_are_refused(write):
+    for depth in range(1200):
+        write(f"{depth}.tex", rf"\input{{{depth + 1}}}")
+    with pytest.raises(refcheck.ReadError, match=r"100\.tex:1: includes nest deeper than the limit of 100"):
+        refcheck.read("0.tex")
+
+
+def test_text_between_entries_does_not_block(cited, write):
+    write("refs.bib", entry(OTTERS) + ",\n  author = {Al Other},\n}\n")
+    report = refcheck.check(write("main.tex", r"\cite{a,TODO}\bibliography{refs}"))
+    assert (report.exit_code, [problem.code for problem in report.problems]) == (0, ["suspect_entry", "missing_entry"])

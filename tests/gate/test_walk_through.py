@@ -25,6 +25,11 @@ def commit():
     return sh("git", "commit", "-m", "Write")
 
 
+def follow(blocked):
+    """Run the command that a blocked commit ends with."""
+    return sh("sh", "-c", blocked.stdout.strip().splitlines()[-1])
+
+
 def use_hook(name):
     """The published definition of the hook, run from this environment so that nothing has to be downloaded."""
     definitions = (ROOT / ".pre-commit-hooks.yaml").read_text().replace("language: python", "language: system")
@@ -62,20 +67,24 @@ def test_a_thesis_from_adoption_to_ci(services, write, monkeypatch, tmp_path):
     write(chapter, chapter.read_text() + "More prose.\n")
     passed = commit()
     assert passed.returncode == 0
-    assert "unverified: report" in passed.stdout
+    assert "remarks on report (unverified)" in passed.stdout
+    assert "k7" not in passed.stdout
+    write(chapter, chapter.read_text() + "Yet more.\n")
+    assert "refcheck:" not in commit().stdout
 
     # A new mistake blocks the commit, and the way out that it names works.
     write(bib, bib.read_text().replace(entries[150], entry(PAPERS[150], "k150", doi=PAPERS[150].doi, volume="9")))
     write(chapter, chapter.read_text() + "\\cite{k150}\n")
     before, blocked = bib.read_text(), commit()
     assert (blocked.returncode, bib.read_text()) == (1, before)
-    assert sh(*re.search(r"refcheck fix.*--write", blocked.stdout)[0].split()).returncode == 0
+    assert "k7" not in blocked.stdout
+    assert "report" not in blocked.stdout.replace("reported", "")
+    assert follow(blocked).returncode == 0
     assert commit().returncode == 0
 
     # So does an invented reference, until its author vouches for it.
     write(chapter, chapter.read_text() + "\\cite{invented}\n")
-    assert "refcheck accept shared.bib invented --reason" in commit().stdout
-    sh("refcheck", "accept", "shared.bib", "invented", "--reason", "on my shelf")
+    assert "accepted invented" in follow(commit()).stdout
     assert commit().returncode == 0
 
     # On a train, a commit goes through and says what is unchecked.
@@ -83,14 +92,13 @@ def test_a_thesis_from_adoption_to_ci(services, write, monkeypatch, tmp_path):
     write(chapter, chapter.read_text() + "\\cite{k151}\n")
     offline = commit()
     assert offline.returncode == 0
-    assert "unverified: k151" in offline.stdout
+    assert re.search("not checked yet.*: k151", offline.stdout)
     services.faults.clear()
 
     # The offline hook asks for the lock.
     use_hook("refcheck-offline")
     write(chapter, chapter.read_text() + "\\cite{k152}\n")
-    assert "Run 'refcheck lock'" in commit().stdout
-    assert sh("refcheck", "lock").returncode == 0
+    assert follow(commit()).returncode == 0
     assert commit().returncode == 0
 
     # A co-author's clone, and CI, need no request.
@@ -135,3 +143,82 @@ def test_the_plain_hook_follows_a_link_and_takes_the_nearest_settings(services, 
     assert "wrong year" in commit().stdout
     write("thesis/refcheck.toml", 'fail-on = "fabricated"')
     assert commit().returncode == 0
+
+
+def install(hook):
+    if hook == "plain":
+        shutil.copy(ROOT / "hooks" / "pre-commit", ".git/hooks/pre-commit")
+    else:
+        use_hook(hook)
+
+
+@pytest.mark.parametrize("hook", ["plain", "refcheck"])
+def test_what_was_left_unchecked_is_taken_up_by_any_commit(services, write, hook):
+    install(hook)
+    services.faults["all"] = "drop"
+    write("refs.bib", entry(INVENTED))
+    assert commit().returncode == 0
+    services.faults.clear()
+    write("notes.txt", "no references")
+    assert "suspect: a" in commit().stdout
+
+
+@pytest.mark.parametrize("hook", ["plain", "refcheck"])
+def test_a_bibliography_in_a_submodule_is_seen(services, write, hook):
+    def commit_in_submodule(text):
+        write("bib/refs.bib", text)
+        sh("sh", "-c", "git init && git add -A && git commit -m Entries", cwd="bib")
+
+    services.papers = [OTTERS]
+    install(hook)
+    commit_in_submodule(entry(OTTERS))
+    write("main.tex", r"\documentclass{book}\cite{a}\bibliography{bib/refs}")
+    assert commit().returncode == 0
+    commit_in_submodule(entry(OTTERS, year=2011))
+    assert "wrong year" in commit().stdout
+
+
+def test_a_stray_byte_in_an_old_file_blocks_nothing(services, write):
+    services.papers = [OTTERS]
+    install("plain")
+    write("old.tex", b"caf\xc3\xa9 \x81 \x00")
+    write("refs.bib", entry(OTTERS))
+    assert commit().returncode == 0
+
+
+def test_an_acceptance_that_is_not_staged_does_not_count(write):
+    install("plain")
+    sh("git", "add", write("refs.bib", entry(INVENTED)))
+    sh("refcheck", "accept", "a", "--reason", "on my shelf")
+    assert sh("git", "commit", "-m", "Cite").returncode == 1
+    assert commit().returncode == 0
+
+
+def test_a_passing_hook_prints_at_most_three_lines(services, write):
+    services.papers = PAPERS[:30]
+    install("plain")
+    slips = "".join(entry(paper, f"k{n}", doi=paper.doi, year=2019) for n, paper in enumerate(services.papers))
+    write("refs.bib", slips + REPORT + entry(OTTERS, "k1", type="book") + "@misc{m, title = undefined}")
+    sh("git", "add", "-A")
+    services.faults["dblp"] = "500"
+    passed = sh("refcheck", "hook", "--staged")
+    assert (passed.returncode, len(passed.stdout.splitlines())) == (0, 3)
+
+
+def test_bare_refcheck_checks_the_repository_and_a_unique_key_needs_no_file(services, write):
+    write("refs.bib", entry(INVENTED) + entry(INVENTED, "twice"))
+    write("more/refs.bib", entry(INVENTED, "twice"))
+    commit()
+    assert "3 references" in sh("refcheck").stdout
+    assert "'twice' is in more/refs.bib and refs.bib" in sh("refcheck", "accept", "twice", "--reason", "x").stdout
+    sh("refcheck", "accept", "a", "--reason", "on my shelf")
+    assert "1 accepted" in sh("refcheck").stdout
+    assert [sh("refcheck", "accept", "--revoke", "a").returncode for _ in range(2)] == [0, 2]
+    assert "accepted" not in sh("refcheck").stdout
+
+
+def test_acceptances_made_at_once_are_all_kept(write):
+    write("refs.bib", "".join(entry(INVENTED, f"k{n}") for n in range(6)))
+    running = [subprocess.Popen(["refcheck", "accept", "refs.bib", f"k{n}", "--reason", "seen"]) for n in range(6)]
+    assert [process.wait() for process in running] == [0] * 6
+    assert "6 accepted" in sh("refcheck", "refs.bib").stdout

@@ -97,5 +97,5 @@ def test_a_build_never_replaces_another_file(run, write):
 def test_a_newer_or_damaged_index_is_named(run, write, index):
     bib = write("a.bib", entry(OTTERS))
     assert "is damaged" in run(bib, "--library", write("cut.index", index.read_bytes()[:5000])).stderr
-    sqlite3.connect(index).execute("pragma user_version = 2").connection.close()
+    sqlite3.connect(index).execute("pragma user_version = 99").connection.close()
     assert "built by a newer refcheck" in run(bib, "--library", index).stderr

@@ -63,7 +63,7 @@ def test_lines_stay_right_after_a_backslash_that_ends_one():
     [
         ("@article{bad,\n title = {Open,\n year = 2000\n", "'title' on line 11 is never closed"),
         ("@article{bad,\n title = {One}\n year = 2000}\n", "'title' on line 11 is not followed by a comma"),
-        ("article{bad,\n title = {One}}\n", "outside any"),
+        ("@article bad,\n title = {One}}\n", "no opening brace"),
         ("@article{bad, title = " + "{" * 200 + "}" * 200 + "}\n", "deeper than the limit"),
         ("@article{bad, title = {" + "word " * 2000 + "}}\n", "longer than the limit"),
     ],

@@ -1,6 +1,8 @@
 import json
+from dataclasses import replace
 
 import pytest
+from samples import OTTERS
 
 import refcheck
 
@@ -124,3 +126,19 @@ def test_json_has_lines_and_a_broken_line_loses_no_other():
 def test_a_file_that_cannot_be_read_says_why(write, name, content, message):
     with pytest.raises(refcheck.ReadError, match=message):
         refcheck.read(write(name, content))
+
+
+def test_one_stray_byte_changes_nothing_else(write):
+    text = "@article{a, title = {沿岸水獭 Łódź}, note = {X}}".encode()
+    assert refcheck.read(write("a.bib", text.replace(b"X", b"\x81")))[0].title == "沿岸水獭 Łódź"
+
+
+def test_half_an_initial_accuses_nobody(services, write):
+    services.papers = [replace(OTTERS, authors=["Marta Quill", "Émile Osei"])]
+    item = rf"\bibitem{{a}} M.~Quill and X.~Osei. {OTTERS.title}. {OTTERS.venue}, 41:379--423, 2018."
+    assert refcheck.check(write("a.bbl", item.encode().replace(b"X", b"\xc3")))[0].fields["authors"].label == "correct"
+
+
+def test_too_many_formatted_references_are_refused_before_any_is_read():
+    with pytest.raises(refcheck.ReadError, match="limit of 200,000"):
+        refcheck.parse("Quill, M. (2018). Otters. Tides, 4, 1-9.\n" * 200_001)

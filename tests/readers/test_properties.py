@@ -10,7 +10,8 @@ from samples import KELP, OTTERS, entry
 import refcheck
 from refcheck.readers.authors import parse_authors
 from refcheck.text.identifiers import find_doi
-from refcheck.text.latex import latex_to_text, text_to_latex
+from refcheck.text.latex import latex_to_text
+from refcheck.text.to_latex import text_to_latex
 from refcheck.text.words import squash, tidy, words
 
 SEEDS = {

@@ -28,7 +28,7 @@ def test_text_shows_problems_and_with_v_everything(run, bib):
     text = run(bib).stdout
     assert text.startswith("my refs.bib:1: partial: a: wrong volume\n")
     assert "      cited   9\n      found   41 (Crossref)\n    record    https://doi.org/10.5000/otters\n" in text
-    assert re.search(r"250 citations \(OpenAlex, [\d-]+\): transition regime, medium risk", text)
+    assert re.search(r"250 citations \(OpenAlex, [\d-]+\), transition regime", run(bib, "-v").stdout)
     assert text.endswith("5 references: 2 correct, 1 partial, 1 fabricated, 1 unverified, 1 retracted, 1 unreadable\n")
     assert "correct: e" not in text
     assert "correct: e" in run(bib, "-v").stdout
@@ -115,3 +115,11 @@ def test_the_documented_workflows_use_the_action_rightly(write):
     write(".github/workflows/steps.yml", head + steps)
     done = subprocess.run(["actionlint"], capture_output=True, text=True)
     assert (len(workflows), done.returncode, done.stdout) == (2, 0, "")
+
+
+@pytest.mark.parametrize("format", ["text", "html"])
+def test_a_low_count_is_a_warning_only_beside_a_field_in_doubt(services, run, write, format):
+    services.papers = [KELP]
+    sound, doubted = (run(write("a.bib", entry(KELP, volume=n)), "-v", "-f", format).stdout for n in (KELP.volume, 9))
+    assert ("0 citations" in sound, "invent details" in sound) == (True, False)
+    assert "check its volume" in doubted

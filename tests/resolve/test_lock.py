@@ -180,3 +180,11 @@ def test_a_lock_of_version_1_need_not_answer_the_questions_that_came_later(run, 
     write(LOCK, as_version_1(lines))
     report = refcheck.check(path, offline=True, cache_dir=tmp_path / "new")
     assert (report[0].reason, report.warnings) == ("not_covered", ())
+
+
+def test_a_newer_retraction_in_the_cache_counts_offline(services, run, write):
+    services.papers = [OTTERS]
+    run("lock", path := write("a.bib", entry(OTTERS, doi=OTTERS.doi)))
+    services.papers = [RETRACTED]
+    run(path, "--refresh")
+    assert refcheck.check(path, offline=True)[0].retracted

@@ -1,13 +1,17 @@
 import json
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from samples import INVENTED, KELP, LATTICE, LATTICE_PREPRINT, OTTERS, check_one, entry
 
 import refcheck
+from refcheck.checking import run_check
 from refcheck.evidence import Question
 from refcheck.resolve import rounds
+from refcheck.resolve.lock import Lock
+from refcheck.settings import load_settings
 from refcheck.sources import dblp
 from refcheck.sources.routes import Routes
 from refcheck.sources.service import Pacer, status_error
@@ -190,3 +194,10 @@ def test_the_configured_rates_are_the_documented_ones(monkeypatch, question, mai
     route = Routes(mailto, "").route_of(Question(*question, "x"))
     assert interval <= route.interval <= interval * 1.05
     assert route.service.at_once == at_once
+
+
+def test_a_run_that_makes_progress_has_no_deadline(services):
+    services.faults["openalex"] = "budget"
+    started = time.monotonic() - 100_000
+    report = run_check(refcheck.parse(SOUND), load_settings({}), Lock(Path("none")), started=started).report
+    assert report.summary["correct"] == 4

@@ -58,7 +58,10 @@ def parse_list(text: str, file: str, line_numbers: Sequence[int] = ()) -> Biblio
     """`line_numbers` replaces 1, 2, 3 ... for a document whose positions are pages or paragraphs."""
     references: list[Reference] = []
     problems: list[Problem] = []
-    items = list(_items(_list_section(as_labelled_lines(text.split("\n")))))
+    lines = text.split("\n")
+    if len(lines) > MAX_ENTRIES and len(list(filter(_YEAR.search, lines))) > MAX_ENTRIES:
+        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+    items = list(_items(_list_section(as_labelled_lines(lines))))
     for item in _references_among(items):
         if len(references) >= MAX_ENTRIES:
             raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
