@@ -77,7 +77,7 @@ def test_exit_0_never_means_that_nothing_was_read(run, write):
         "refcheck: error: a.bib: has no entries, so nothing was checked\n",
     )
     assert run("a.bib", write("b.bib", entry(OTTERS))).exit_code == 0
-    unsplit = run(write("a.txt", "1. otters and so on, 4:1-9, and more besides\n"))
+    unsplit = run(write("a.txt", "1. otters and so on, pp. 1-9, 2018 and more besides\n"))
     assert (unsplit.exit_code, "nothing was checked" in unsplit.stdout) == (1, True)
 
 

@@ -11,6 +11,7 @@ from refcheck.text.names import is_group
 from refcheck.text.words import is_latin, words
 
 CUT_BY_STYLE = 10  # styles keep at least this many names of a long list, and exports drop the "et al."
+SHORT_LIST = 5
 MANY_FOR_ONE = 7  # a record that has one name for so many has lost its list
 _MOST_PAIRS = 20_000
 _NAMES_IN_A_NOTE = 4
@@ -71,6 +72,8 @@ def align(cited: Sequence[Name], listed: Sequence[Name]) -> dict[int, Place]:
     if (len(cited) - len(places)) * len(free) <= _MOST_PAIRS:
         pair(Kinship.SAME, lambda _: list(free))
     # In a long list, any name has a chance likeness somewhere. A damaged one stands where it should.
+    if len(listed) <= SHORT_LIST:
+        pair(Kinship.DAMAGED, lambda _: list(free))
     for wanted in (Kinship.DAMAGED, Kinship.NICKNAME):
         pair(wanted, lambda i: [i, places[i - 1].position + 1] if i - 1 in places else [i])
     return places

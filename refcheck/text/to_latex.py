@@ -11,8 +11,8 @@ _BUILT_IN = frozenset(
     "textemdash textquoteleft textquoteright textquotesingle textquotedblleft textquotedblright textexclamdown "
     "textquestiondown textregistered texttrademark textbar textless textgreater textbackslash textasciitilde "
     "textasciicircum textdegree ensuremath alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota "
-    "kappa lambda mu nu xi pi rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi "
-    "Omega pm times leq geq sim approx infty rightarrow ell".split()
+    "kappa lambda mu nu xi pi rho sigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma "
+    "Phi Psi Omega pm times leq geq sim approx infty rightarrow ell".split()
 )
 _AS_TYPED = str.maketrans({"‐": "-", "‑": "-", "−": "-", "’": "'", "‘": "`", "µ": "μ"})
 _SPECIAL = {"|": r"{\textbar}", "×": r"{$\times$}", "±": r"{$\pm$}", "–": "--", "—": "---", "“": "``", "”": "''"}

@@ -198,7 +198,7 @@ def test_a_passing_hook_prints_at_most_three_lines(services, write):
     services.papers = PAPERS[:30]
     install("plain")
     slips = "".join(entry(paper, f"k{n}", doi=paper.doi, year=2019) for n, paper in enumerate(services.papers))
-    write("refs.bib", slips + REPORT + entry(OTTERS, "k1", type="book") + "@misc{m, title = undefined}")
+    write("refs.bib", slips + REPORT + entry(INVENTED, "k1", type="book"))
     sh("git", "add", "-A")
     services.faults["dblp"] = "500"
     passed = sh("refcheck", "hook", "--staged")
