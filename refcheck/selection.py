@@ -8,7 +8,7 @@ from refcheck.documents import is_document, read_document
 from refcheck.documents.document import Document
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Problem
-from refcheck.readers import bib_files, read
+from refcheck.readers import bib_files, read, with_commented_out
 
 _KEYS_IN_A_MESSAGE = 3
 
@@ -70,9 +70,14 @@ def cited_by(
         if missing and not named and (document.unfound or not own):  # any bibliography nearby could be meant
             own += load(document.bib_files_nearby)
             missing = _missing_keys(document, [parts[path] for path in own])
+        if missing or "*" in document.citations:
+            parts |= {path: with_commented_out(parts[path], path) for path in (*named, *own) if path.suffix == ".bib"}
+            missing = _missing_keys(document, [parts[path] for path in (*named, *own)])
         for path in dict.fromkeys((*named, *(() if only_named else own))):
             readers[path].append(document)
         findings += _findings(document, missing)
+        if missing and not (printed or any(_cited_part(parts[path], [document], True) for path in (*named, *own))):
+            findings.append(Problem("nothing_checked", str(document.main), 1, why_nothing_is_cited(document)))
     any_missing = any(problem.code == "missing_entry" for problem in findings)
     kept = [parts[path] if path in whole else _cited_part(parts[path], readers[path], any_missing) for path in readers]
     return Bibliography.join([*kept, Bibliography((), tuple(dict.fromkeys(findings)))])
@@ -108,5 +113,3 @@ def _findings(document: Document, missing: Sequence[str]) -> Iterator[Problem]:
         yield Problem("suspect_entry", str(path), line, f"cannot find {name}; any .bib file nearby stands in for it")
     for path, line, key in map(document.citations.__getitem__, missing):
         yield Problem("missing_entry", str(path), line, f"'{key}' is cited, but no entry has that key", key)
-    if missing and len(missing) == len(document.citations) and not (document.bibliographies or document.whole_lists):
-        yield Problem("nothing_checked", str(document.main), 1, why_nothing_is_cited(document))

@@ -16,10 +16,11 @@ _SUMMARY = rb"[\d,]+ references?: [\d,]+ correct[^\n]*"
 _OWN_OPENINGS = re.compile(
     rb'\{"schema": \d+, "complete"'
     rb'|\{\s*"\$schema": "[^"]*sarif[^{]*\{\s*"tool": \{\s*"driver": \{\s*"name": "refcheck"'
-    rb"|## refcheck\r?\n\r?\n" + _SUMMARY + rb"|SQLite format 3\0[\s\S]{52}RFCK"
+    rb"|SQLite format 3\0[\s\S]{52}RFCK"
     rb'|\{\s*"version": \d+,\s*"references": \d+,\s*"verdicts"|key,domain,title,verdict,score,'
     rb'|\{"version": \d+, "request"'
 )
+_OWN_MARKDOWN = re.compile(rb"## refcheck\s+" + _SUMMARY)
 _OWN_ENDINGS = re.compile(
     rb"(?:(?:\A|\n)" + _SUMMARY + rb"|<footer>Made by refcheck [^<]*</footer>(?:\s*</\w+>)+)\s*\Z"
 )
@@ -44,7 +45,12 @@ def _is_own(path: Path) -> bool:
     with path.open("rb") as stream:
         opening = stream.read(_ENDS)
         stream.seek(max(0, path.stat().st_size - _ENDS))
-        return bool(_OWN_OPENINGS.match(opening) or _OWN_ENDINGS.search(stream.read()))
+        ending = stream.read()
+    ends_as_markdown = ending.rstrip().rpartition(b"\n")[2].startswith((b"| ", b"> ")) or ending.rstrip().endswith(
+        b" |"
+    )
+    is_markdown = _OWN_MARKDOWN.match(opening) and ends_as_markdown
+    return bool(is_markdown or _OWN_OPENINGS.match(opening) or _OWN_ENDINGS.search(ending))
 
 
 @contextmanager

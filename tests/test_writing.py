@@ -25,7 +25,9 @@ def test_a_report_replaces_an_empty_file_or_an_earlier_report(run, write, format
 
 
 @pytest.mark.parametrize("command", [("a.bib",), ("index", "a.bib"), GENERATE])
-@pytest.mark.parametrize("text", ["# A submission\n", "## refcheck\n\nMy notes on it\n", '[{"title": "Mine"}]'])
+@pytest.mark.parametrize(
+    "text", ["# A submission\n", "## refcheck\n\n1 reference: 1 correct\n\nMy notes on it\n", '[{"title": "Mine"}]']
+)
 def test_no_command_replaces_any_other_file(run, write, command, text):
     outcome = run(*command, "-o", path := write("s1.md", text))
     assert (outcome.exit_code, path.read_text()) == (2, text)

@@ -8,7 +8,6 @@ import click
 from refcheck.checking import find_lock
 from refcheck.cli.shared import checked, cited_in_option, settings_from, source_options, warn
 from refcheck.errors import RefcheckError
-from refcheck.gate.git import tracked_files
 from refcheck.gate.repository import named_or_all, scope_of
 from refcheck.model import Bibliography
 from refcheck.readers import read
@@ -16,6 +15,7 @@ from refcheck.readers.files import is_file
 from refcheck.report.wording import inert, status_of
 from refcheck.resolve.lock import updating
 from refcheck.selection import select
+from refcheck.settings import Settings
 
 _ADOPTED = "already there when refcheck was adopted"
 _LOOKS_LIKE_A_FILE = (".bib", ".tex", ".json")
@@ -48,9 +48,11 @@ def accept(words: tuple[str, ...], reason: str | None, everything: bool, revoke:
         raise click.UsageError("say why, with --reason")
     settings = settings_from(options, files)
     if keys:
-        bibliography = _entries(select(files) if files else _every_entry(), keys, str(files[0]) if files else "")
+        bibliography = _entries(
+            select(files) if files else _every_entry(settings), keys, str(files[0]) if files else ""
+        )
     else:
-        bibliography = named_or_all(files, settings.cited_in)
+        bibliography = named_or_all(files, settings)
     report, evidence, _ = checked(bibliography, settings, lock)
     accepted = [result for result in report if not everything or result.fails(report.fail_on)]
     if everything and not report.complete:
@@ -66,10 +68,11 @@ def accept(words: tuple[str, ...], reason: str | None, everything: bool, revoke:
     click.echo(inert(f"wrote {lock.path}; commit it"))
 
 
-def _every_entry() -> Bibliography:
+def _every_entry(settings: Settings) -> Bibliography:
     """Of the repository's bibliographies, and of those that its documents use."""
-    used = [path for document in scope_of(None).documents for path in (*document.bibliographies, *document.whole_lists)]
-    files = {path.resolve(): path for path in (*used, *tracked_files(".bib"))}
+    scope = scope_of(None, settings)
+    used = [path for document in scope.documents for path in (*document.bibliographies, *document.whole_lists)]
+    files = {path.resolve(): path for path in (*used, *scope.unused)}
     return Bibliography.join(list(map(read, files.values())))
 
 

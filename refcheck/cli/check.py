@@ -53,7 +53,7 @@ def check(
     paths = [file for file in files if str(file) != "-"]
     settings = settings_from(options, paths)
     piped = parse_bytes(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>") if len(paths) < len(files) else None
-    bibliography = select(paths, settings.cited_in, piped) if files else named_or_all((), settings.cited_in)
+    bibliography = select(paths, settings.cited_in, piped) if files else named_or_all((), settings)
     lock = find_lock(paths[0] if paths else None)
     if output and str(output) != "-":
         refuse_to_lose(output)

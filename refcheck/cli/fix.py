@@ -27,7 +27,7 @@ def fix(files: tuple[Path, ...], write: bool, **options: Any) -> None:
     With no file, takes what the hook checks. Exits as a check would afterwards: 1 while anything is still wrong.
     """
     settings = settings_from(options, files)
-    bibliography = named_or_all(files, settings.cited_in)
+    bibliography = named_or_all(files, settings)
     names = list(dict.fromkeys(reference.file for reference in bibliography))
     contents = {file: read_bytes(Path(file)) for file in names if file.lower().endswith(".bib")}
     if names and not contents:

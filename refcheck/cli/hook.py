@@ -1,7 +1,5 @@
-import shlex
 import sys
 import time
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +14,7 @@ from refcheck.gate.repository import scope_of
 from refcheck.model import Report
 from refcheck.readers.files import in_place_of_files
 from refcheck.report import hook as output
+from refcheck.report.wording import inert
 from refcheck.resolve.lock import FILE_NAME
 from refcheck.settings import Settings
 
@@ -40,15 +39,16 @@ def hook(files: tuple[Path, ...], staged: bool, only_changed: bool, **options: A
     everything = not (files or staged or only_changed) or any(file.name in _BEARS_ON_EVERYTHING for file in changed)
     if not (changed or everything):
         return
-    with in_place_of_files(staged_contents(untracked_as_empty=FILE_NAME)) if staged else nullcontext():
+    unstaged = staged_contents(untracked_as_empty=FILE_NAME) if staged else {}
+    with in_place_of_files(unstaged):
         # The settings and the lock are those nearest to a file that may bear on a reference.
         nearest = sorted(changed, key=lambda file: file.suffix.lower() not in (".bib", ".tex"))[:1]
         settings = _for_a_commit(settings_from(options, nearest), options)
-        scope = scope_of(None if everything else changed, settings.cited_in)
+        scope = scope_of(None if everything else changed, settings)
         lock = find_lock(nearest[0] if nearest else None)
         report = run_check(scope.references(), settings, lock, started=started).report
         if report.exit_code:
-            _explain(report, str(lock.path))
+            _explain(report, str(lock.path), list(unstaged))
         else:
             _remark(report, memory)
     sys.exit(report.exit_code)
@@ -75,12 +75,14 @@ def _remark(report: Report, memory: Memory) -> None:
     memory.save()
 
 
-def _explain(report: Report, lock: str) -> None:
+def _explain(report: Report, lock: str, unstaged: list[Path]) -> None:
     from refcheck.gate.fixes import mendable
 
+    click.echo(output.blocking(report), nl=False, color=colour())
+    if unstaged:
+        click.echo(inert(f"The hook reads what is staged, and {', '.join(map(str, unstaged))} has other changes."))
     if report.exit_code == 1:
-        click.echo(output.blocking(report), nl=False, color=colour())
         click.echo("\n".join(output.ways_out(report, mendable(report), lock)))
     else:
         click.echo(f"The commit is blocked: some cited entries are not in {FILE_NAME}. To add them:")
-        click.echo(f"  refcheck lock && git add {shlex.quote(lock)}")
+        click.echo(f"  refcheck lock && git add {output.as_typed([lock])}")

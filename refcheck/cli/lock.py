@@ -25,7 +25,7 @@ def lock(files: tuple[Path, ...], **options: Any) -> None:
     """
     settings = settings_from(options, files)
     settings = replace(settings, offline=bool(options["offline"]))  # a settings file may keep only checks offline
-    bibliography = named_or_all(files, settings.cited_in)
+    bibliography = named_or_all(files, settings)
     found = find_lock(files[0] if files else None)
     report, evidence, all_answered = checked(bibliography, settings, found)
     # Of a .bib that is locked only as far as one document cites it, another may need the rest.

@@ -36,6 +36,10 @@ _OF_THE_DISTRIBUTION = re.compile(r"glyphtounicode|epsf|xy(?:pic)?|amssym|pdfcol
 _RESOURCE = re.compile(r"(?:no|default)?bibliography(?!style)\w*|add(?:bibresource|globalbib|sectionbib)|bibdata")
 _RESOURCE_AS_OPTION = re.compile(r"\\(?:putbib|newrefsection|begin\{refsection\})\s*\[([^\[\]]{1,500})\]")
 _BIBINPUTS = re.compile(r"BIBINPUTS\W*?[,=]\s*[\"']([^\"']+)")  # in a latexmkrc
+# In a document that has one of these, nothing is certainly a comment.
+_CHANGES_COMMENTS = re.compile(r"ShortVerb|ShortInline|\\begin\{alltt\}|\\catcode\W{1,4}%|\\includecomment")
+_TABLE = re.compile(r"\{([^{}\\]{1,200}\.(?:csv|tsv))\}")  # a cell may cite
+_LARGEST_TABLE = 1_000_000  # bytes; a larger one is data for a plot
 _MOST_EXPANSIONS = 4
 
 
@@ -58,6 +62,8 @@ def read_document(path: Path) -> Document:
     reader = _Reader(path)
     reader.follow(_Place(path, path.parent))
     document = reader.document
+    if any(map(_CHANGES_COMMENTS.search, document.texts)):
+        document.texts = list(map(read_text, document.files.values()))
     if not (document.bibliographies or document.whole_lists) and is_file(typeset := path.with_suffix(".bbl")):
         document.whole_lists.append(typeset)  # as in a submission to arXiv
         document.unfound.clear()
@@ -80,6 +86,9 @@ class _Reader:
         self._include_macros.update(_INCLUDE_MACRO.findall(text))
         if re.search(r"\\bibitem\s*[\[{](?!#)|\\bib\{", text) and not place.is_style:
             self.document.whole_lists.append(place.path)
+        for table in filter(is_file, (self._root / name for name in _TABLE.findall(text))):
+            if table.exists() and table.stat().st_size <= _LARGEST_TABLE and self.document.add_file(table):
+                self.document.texts.append(read_text(table))
         line, counted = 1, 0
         for command in _COMMAND.finditer(text):
             line, counted = line + text.count("\n", counted, command.start()), command.start()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from refcheck.gate.splicing import Edit, encoded_like, spliced
 from refcheck.gate.trust import correctable_fields
 from refcheck.gate.values import NoSafeValueError, corrected
+from refcheck.judge.differences import Difference, Weight
 from refcheck.judge.fields import judge_against
 from refcheck.model import Field, Record, Reference, Report, Result
 from refcheck.readers import parse
@@ -82,7 +83,10 @@ def fix_file(data: bytes, file: str, results: Sequence[Result]) -> Fixed:
 
 
 def _is_mended(result: Result, fields: Mapping[Field, object]) -> bool:
-    return not result.retracted and all(name in fields for name, field in result.fields.items() if field.wrong)
+    """A slip that was a mistake only beside others is minor once they are gone."""
+    left = [field for name, field in result.fields.items() if field.wrong and name not in fields]
+    is_lone_slip = len(left) == 1 and Difference[str(left[0].difference).upper()].weight == Weight.SLIP
+    return not result.retracted and (is_lone_slip or not left)
 
 
 def _value(entry: RawEntry, name: str) -> str:
@@ -98,10 +102,8 @@ def _edits(text: str, entry: RawEntry, field: Field, reference: Reference, recor
     delimited = len(raw.pieces) == 1 and written[0] in '{"'
     inner = written[1:-1] if delimited else ""
     value = corrected(field, inner, reference, record)
-    if name == "date":
-        if "/" in inner:  # a range
-            raise NoSafeValueError
-        value = re.sub(r"\d{4}", value, inner, count=1) or value
+    if name == "date" and "/" in inner:  # a range
+        raise NoSafeValueError
     if delimited:
         value = written[0] + value + written[-1]
     elif not (written.isdecimal() and value.isdecimal()):

@@ -14,6 +14,7 @@ from refcheck.model import Bibliography
 from refcheck.readers import read
 from refcheck.readers.files import is_file, read_text
 from refcheck.selection import cited_by, select
+from refcheck.settings import Settings
 
 
 class Scope(NamedTuple):
@@ -26,21 +27,22 @@ class Scope(NamedTuple):
         return Bibliography.join([cited_by(self.documents, {}), *map(read, self.unused)])
 
 
-def named_or_all(files: Sequence[Path], cited_in: Sequence[Path]) -> Bibliography:
+def named_or_all(files: Sequence[Path], settings: Settings) -> Bibliography:
     """The references of these files or, with none, all that the hook checks."""
     if files:
-        return select(files, cited_in)
-    bibliography = scope_of(None, cited_in).references()
+        return select(files, settings.cited_in)
+    bibliography = scope_of(None, settings).references()
     if not (bibliography or any(problem.fails_always for problem in bibliography.problems)):
         raise RefcheckError("found no references here; name a file, a directory, or - for standard input")
     return bibliography
 
 
-def scope_of(changed: Sequence[Path] | None, cited_in: Sequence[Path] = ()) -> Scope:
+def scope_of(changed: Sequence[Path] | None, settings: Settings) -> Scope:
     """Of these files and submodules, or with None, of everything."""
-    mains = cited_in or [path for path in tracked_files(".tex") if is_main_file(read_text(path))]
+    mains = settings.cited_in or [path for path in tracked_files(".tex") if is_main_file(read_text(path))]
     documents = list(map(read_document, mains))
     used = {os.path.realpath(path) for document in documents for path in document.bibliographies}
+    used.update(map(os.path.realpath, settings.library))  # it would be checked against itself
     candidates = tracked_files(".bib") if changed is None else changed
     bibliographies = [path for path in candidates if path.suffix.lower() == ".bib" and is_file(path)]
     unused = [path for path in bibliographies if os.path.realpath(path) not in used]

@@ -1,5 +1,6 @@
 """Files and text to references. The format is told from the content; readers are imported when they are needed."""
 
+import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,11 +10,12 @@ from pathlib import Path
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography
 from refcheck.readers.entries import with_duplicates_noted
-from refcheck.readers.files import decode, files_under, read_bytes, with_plain_line_ends
+from refcheck.readers.files import decode, files_under, read_bytes, read_text, with_plain_line_ends
 from refcheck.readers.limits import MAX_FILE_BYTES
 from refcheck.text.words import squash, without_colour_codes
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.M)
+_COMMENTED_HEAD = re.compile(r"^[ \t]*%[% \t]*(?=@[a-zA-Z]+\s*\{)", re.M)
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\"\]])")
 _RIS = re.compile(r"^[ \t]*TY[ \t\xa0]+[-–—][ \t\xa0]", re.M)
 _TYPESET = re.compile(r"\\bibitem\b|\\entry\{")
@@ -32,6 +34,17 @@ def bib_files(folder: Path) -> list[Path]:
     if not (files := files_under(folder, ".bib")):
         raise ReadError(str(folder), "has no .bib files")
     return files
+
+
+def with_commented_out(bibliography: Bibliography, path: Path) -> Bibliography:
+    """With the entries whose first line starts with %. BibTeX has no such comments, and prints them if cited."""
+    text, count = _COMMENTED_HEAD.subn("", read_text(path))
+    if not count:
+        return bibliography
+    file = bibliography[0].file if bibliography else os.path.relpath(path)
+    known = {reference.key for reference in bibliography}
+    more = [reference for reference in _bibtex(text, file) if reference.key not in known and reference.title]
+    return replace(bibliography, references=tuple(sorted((*bibliography, *more), key=lambda r: r.line)))
 
 
 def parse_bytes(data: bytes, file: str) -> Bibliography:

@@ -1,5 +1,6 @@
 """What a hook prints: of a commit that passes only what is new, and of one that fails only what blocks it."""
 
+import os
 import shlex
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -64,12 +65,17 @@ def ways_out(report: Report, mendable: Collection[Result], lock: str) -> Iterato
     yield "The commit is blocked. Mend what is reported above; 'git commit --no-verify' skips the check once."
     for file, keys in _by_file([result for result in failing if result not in mendable]).items():
         yield "To vouch for an entry that you have checked:"
-        entries = shlex.join([file, *keys])
+        entries = f"{as_typed([file])} {shlex.join(keys)}"
         command = f"--reason {_REASON} -- {entries}" if " -" in entries else f"{entries} --reason {_REASON}"
-        yield inert(f"  refcheck accept {command} && git add {shlex.quote(lock)}")
+        yield inert(f"  refcheck accept {command} && git add {as_typed([lock])}")
     if files := list(_by_file(mendable)):
         yield "To apply the corrections that are certain:"
-        yield inert(f"  refcheck fix --write && git add {shlex.join(files)}")
+        yield inert(f"  refcheck fix --write && git add {as_typed(files)}")
+
+
+def as_typed(files: Sequence[str]) -> str:
+    """As the user's shell needs them. Git runs a hook from the top of the repository, and says where the user is."""
+    return shlex.join(os.path.relpath(file, os.environ.get("GIT_PREFIX") or ".") for file in files)
 
 
 def _by_file(results: Collection[Result]) -> dict[str, list[str]]:

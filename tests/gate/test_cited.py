@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,7 @@ def cited(write, services):
         ("\\cite{a,% why\n b} % \\cite{c}\n 50\\% \\cite{d}", "abd"),
         (r"\begin{comment}\cite{a}\end{comment} \iffalse\cite{b}\fi \verb|\cite{c}| \nocite{d}", "cd"),
         (r"\url{http://example.org/x%20y} \cite{a}", "a"),
+        (r"\MakeShortVerb{\|} |%| \cite{a}" + "\n", "a"),
         (r"\verb|%| \cite{a}", "a"),
         (r"\let\ifdraft\iffalse \cite{a} \ifdraft x\fi", "a"),
         (r"\iffalse \cite{a} \else \cite{b} \fi", "b"),
@@ -148,3 +150,19 @@ def test_text_between_entries_does_not_block(cited, write):
     write("refs.bib", entry(OTTERS) + ",\n  author = {Al Other},\n}\n")
     report = refcheck.check(write("main.tex", r"\cite{a,TODO}\bibliography{refs}"))
     assert (report.exit_code, [problem.code for problem in report.problems]) == (0, ["suspect_entry", "missing_entry"])
+
+
+@pytest.mark.parametrize(("body", "keys"), [(r"\cite{a,b}", "ab"), (r"\nocite{*}", "ab"), (r"\cite{a}", "a")])
+def test_an_entry_behind_a_percent_sign_counts_if_bibtex_would_print_it(cited, write, body, keys):
+    write("refs.bib", entry(OTTERS) + "% " + entry(OTTERS, "b") + re.sub("(?m)^", "% ", entry(OTTERS, "c")))
+    assert cited(write("main.tex", body + r"\bibliography{refs}")) == keys
+
+
+def test_a_table_may_cite(cited, write):
+    write("survey.csv", "Work,Key\nOtters,b\n")
+    assert cited(write("main.tex", r"\csvreader{survey.csv}{Key=\key}{\cite{\key}}\bibliography{refs}")) == "b"
+
+
+def test_a_document_none_of_whose_keys_has_an_entry_blocks(cited, run, write):
+    outcome = run("hook", write("main.tex", r"\documentclass{book}\cite{nobody}\bibliography{refs}"))
+    assert (outcome.exit_code, "has none of the keys that it cites" in outcome.stdout) == (1, True)

@@ -222,3 +222,11 @@ def test_acceptances_made_at_once_are_all_kept(write):
     running = [subprocess.Popen(["refcheck", "accept", "refs.bib", f"k{n}", "--reason", "seen"]) for n in range(6)]
     assert [process.wait() for process in running] == [0] * 6
     assert "6 accepted" in sh("refcheck", "refs.bib").stdout
+
+
+def test_the_way_out_works_from_the_folder_that_the_user_is_in(write, monkeypatch):
+    install("plain")
+    write("my paper/refs.bib", entry(INVENTED))
+    monkeypatch.chdir("my paper")
+    assert follow(commit()).returncode == 0
+    assert sh("git", "commit", "-m", "Cite").returncode == 0
