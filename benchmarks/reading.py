@@ -1,4 +1,7 @@
-"""How well and how fast the readers read: python benchmarks/reading.py FILES_FOLDER [-v]"""
+"""How well and how fast the readers read: python benchmarks/reading.py FILES_FOLDER [-v]
+
+A third of the strings is set aside, and -v never shows its misses.
+"""
 
 import json
 import re
@@ -32,13 +35,12 @@ def strings(folder, verbose):
         for number, gold in enumerate(map(json.loads, path.read_text().splitlines())):
             if not gold.get("title") or not (gold.get("journal") or gold.get("container-title")):
                 continue
-            half = "even" if number % 2 else "odd"
+            part = "tuned on" if number % 3 else "set aside"
             for field, correct, reference in scores(gold):
-                for group in ["all"] + ["APA"] * bool(APA_SHAPED.match(gold["text"])):
-                    for part in (half, "both"):
-                        right[group, field, part] += correct
-                        total[group, field, part] += 1
-                if verbose and not correct:
+                for group in ["all", "APA"] if APA_SHAPED.match(gold["text"]) else ["all"]:
+                    right[group, field, part] += correct
+                    total[group, field, part] += 1
+                if verbose and not correct and part == "tuned on":
                     print(f"{field}: {gold['text']}\n    read as: {reference.text_of(field)}")
     for key in sorted(total):
         print(*key, f"{100 * right[key] / total[key]:.1f}% of {total[key]}")

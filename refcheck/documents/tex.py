@@ -84,7 +84,7 @@ class _Reader:
         self.document.texts += [text, verbatim]
         self._constants.update(_CONSTANT.findall(text))
         self._include_macros.update(_INCLUDE_MACRO.findall(text))
-        if re.search(r"\\bibitem\s*[\[{](?!#)|\\bib\{", text) and not place.is_style:
+        if re.search(r"\\bibitem\s*[\[{](?!#)|\\bib\*?\{[^{}#]+\}\{", text) and not place.is_style:
             self.document.whole_lists.append(place.path)
         for table in filter(is_file, (self._root / name for name in _TABLE.findall(text))):
             if table.exists() and table.stat().st_size <= _LARGEST_TABLE and self.document.add_file(table):

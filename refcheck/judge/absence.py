@@ -43,7 +43,8 @@ def _weigh(dossier: Dossier, identifiers: Collection[Finding]) -> Why:
     if any(profile_of(failure.source).has_authority for failure in failures):
         return Why("source_failed", worded(failures))
     has_false_identifier = any(finding.wrong for finding in identifiers)
-    if reference.doubtful or not (reference.title or has_false_identifier):
+    is_located = bool(reference.authors and reference.venue and reference.volume and reference.pages)
+    if reference.doubtful or not (reference.title or has_false_identifier or is_located):
         why = Why("unparsed", "no record matches it, but its title could not be told with confidence")
     elif dossier.closed_world:
         return Why("not_in_library", "not in your library, which is all that may be cited")
@@ -51,6 +52,8 @@ def _weigh(dossier: Dossier, identifiers: Collection[Finding]) -> Why:
         why = Why("ambiguous", "its identifier may be right, but no record of the work was found")
     elif proof := "its identifier is false" if has_false_identifier else _proof(dossier):
         return Why(None, f"no such work in {_sources_asked(dossier)}; {proof}")
+    elif not (reference.title or dossier.full_index):
+        why = Why("not_covered", "not found, but it has no title, and nothing shows that its journal is indexed")
     elif gap := dossier.gap:
         why = Why(gap.reason, f"not found, but {gap.why}")
     elif _is_crowded_out(dossier) and not is_distinctive(reference.title):
@@ -71,7 +74,11 @@ def _proof(dossier: Dossier) -> str:
         if c.same_place and c.venue.agrees and c.same_year and has_its_own_pages:
             return f"its volume and page are those of “{c.record.title}”"
     index = dossier.full_index
-    return f"{index.name} holds this venue and year" if index and dossier.has_heard(index) else ""
+    return (
+        f"{index.name} holds this venue and year"
+        if index and dossier.has_heard(index) and dossier.reference.title
+        else ""
+    )
 
 
 def _is_crowded_out(dossier: Dossier) -> bool:

@@ -12,13 +12,17 @@ from refcheck.model import Bibliography
 from refcheck.readers.entries import with_duplicates_noted
 from refcheck.readers.files import decode, files_under, read_bytes, read_text, with_plain_line_ends
 from refcheck.readers.limits import MAX_FILE_BYTES
+from refcheck.readers.recognise import refuse_by_opening, refuse_by_suffix
+from refcheck.readers.table import find_header, parse_table
 from refcheck.text.words import squash, without_colour_codes
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.M)
 _COMMENTED_HEAD = re.compile(r"^[ \t]*%[% \t]*(?=@[a-zA-Z]+\s*\{)", re.M)
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\"\]])")
 _RIS = re.compile(r"^[ \t]*TY[ \t\xa0]+[-–—][ \t\xa0]", re.M)
-_TYPESET = re.compile(r"\\bibitem\b|\\entry\{")
+_TYPESET = re.compile(r"\\(?:bibitem|harvarditem)\b|\\(?:entry|bib)\{")
+_XML = re.compile(r"\s*<(?:\?xml|xml>|EndNote>)")
+_TABLES = (".csv", ".tsv")
 _FENCE = re.compile(r"^[ \t]*```.*$", re.M)
 
 
@@ -48,11 +52,12 @@ def with_commented_out(bibliography: Bibliography, path: Path) -> Bibliography:
 
 
 def parse_bytes(data: bytes, file: str) -> Bibliography:
+    refuse_by_suffix(file)
     if data.startswith(b"%PDF-") or file.lower().endswith(".pdf"):
         from refcheck.readers.pdf import parse_pdf
 
         return _not_empty(parse_pdf(data, file), file)
-    if data.startswith(b"PK\3\4") or file.lower().endswith((".docx", ".doc")):
+    if data.startswith(b"PK\3\4") or file.lower().endswith(".docx"):
         from refcheck.readers.word import parse_docx
 
         return _not_empty(parse_docx(data, file), file)
@@ -67,6 +72,7 @@ def parse(text: str, file: str = "<text>") -> Bibliography:
     is_bib = file.lower().endswith(".bib")
     if is_bib and (_BIBTEX.search(text) or not re.search(r"^[ \t]*[^%\s]", text, re.M)):
         return _not_empty(_bibtex(text, file), file, may_be_empty=True)
+    refuse_by_opening(text, file)
     reader, own_text = _reader_for(text, file)
     return _not_empty(_with_those_in_prose(reader(own_text, file), text, file), file)
 
@@ -91,6 +97,13 @@ def _bibtex(text: str, file: str) -> Bibliography:
 
 
 def _reader_for(text: str, file: str) -> tuple[Callable[[str, str], Bibliography], str]:
+    if _XML.match(text):
+        from refcheck.readers.endnote import parse_endnote
+
+        return parse_endnote, text
+    header = find_header(text)
+    if file.lower().endswith(_TABLES) or (header and header[1] in text.rstrip().rpartition("\n")[2]):
+        return parse_table, text
     if json_text := _json_within(text, file):
         from refcheck.readers.json_references import parse_json
 

@@ -3,19 +3,23 @@
 import re
 
 from refcheck.model import Bibliography, Reference
+from refcheck.readers.bbl_macros import as_printed
 from refcheck.readers.bibtex import parse_bibtex
 from refcheck.readers.entries import UnreadableEntryError, unreadable
-from refcheck.readers.formatted.listing import parse_listed
+from refcheck.readers.formatted.listing import parse_item
 from refcheck.text.latex import latex_to_text
 from refcheck.text.tex_comments import without_comments
 
-_ITEM = re.compile(r"\\bibitem\s*(?:\[(?:[^\[\]]|\[[^\[\]]*\]){0,3000}\]\s*)?\{([^{}]*)\}|\\end\s*\{thebibliography\}")
-_DOI = re.compile(r"\\(?:doi|showDOI|doibase)\b\s*")
-_DITTO = re.compile(r"^\s*(?:\\bysame|\\leavevmode\\vrule[^,]*)")
-_STYLE_HELPERS = re.compile(
-    r"\\(?:BIB\w+[sS]pacing|urlprefix|newline|bib\w?namefont|BibitemOpen|show(?:article|book)title)\b"
+_OPTION = r"(?:\[(?:[^\[\]]|\[[^\[\]]*\]){0,3000}\][\s%]*)?"
+_VALUE = r"\{((?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*)\}"
+_SKIPPED = _VALUE.replace("((?:", "(?:(?:", 1)
+_ITEM = re.compile(
+    rf"\\(?:bibitem\s*{_OPTION}|harvarditem\s*{_OPTION}(?:{_SKIPPED}\s*){{2}})\{{([^{{}}]*)\}}"
+    r"|\\end\s*\{(?:mcite)?thebibliography\}"
 )
-_VALUE = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}"
+_AMSREFS = re.compile(r"\\bib\*?\{([^{}]*)\}\{(\w+)\}\s*" + _VALUE)
+_AMSREFS_AUTHOR = re.compile(r"\bauthor\s*=\s*" + _VALUE + r"(?:\*\{[^{}]*\})?\s*,?")
+_DITTO = re.compile(r"^\s*(?:\\bysame|\\leavevmode\\vrule[^,]*)")
 _BIBLATEX_ENTRY = re.compile(r"\\entry\{([^{}]*)\}\{(\w+)\}")
 _BIBLATEX_FIELD = re.compile(r"\\field\{(\w+)\}" + _VALUE + r"|\\verb\{(\w+)\}\s*\\verb (.*)")
 _BIBLATEX_NAME = re.compile(rf"(family|given|prefix)={_VALUE}|hash=|\\(?:name|list|strng|field)\b")
@@ -25,6 +29,8 @@ def parse_bbl(text: str, file: str) -> Bibliography:
     if _BIBLATEX_ENTRY.search(text):
         return parse_bibtex(_as_bibtex(text), file)
     text = without_comments(text)
+    if _AMSREFS.search(text):
+        return parse_bibtex(_amsrefs_as_bibtex(text), file)
     marks = list(_ITEM.finditer(text))
     references: list[Reference] = []
     problems = []
@@ -33,13 +39,25 @@ def parse_bbl(text: str, file: str) -> Bibliography:
         line, counted = line + text.count("\n", counted, mark.start()), mark.start()
         if mark[1] is None:
             continue
-        latex = _DITTO.sub("---", _STYLE_HELPERS.sub("", _DOI.sub(" doi:", text[mark.end() : end])))
+        latex = _DITTO.sub("---", as_printed(text[mark.end() : end]))
         try:
             previous = references[-1] if references else None
-            references.append(parse_listed(latex_to_text(latex), mark[1].strip(), file, line, previous))
+            references.extend(parse_item(latex_to_text(latex), mark[1].strip(), file, line, previous))
         except UnreadableEntryError as error:
             problems.append(unreadable(file, line, mark[1], str(error)))
     return Bibliography(tuple(references), tuple(problems))
+
+
+def _amsrefs_as_bibtex(text: str) -> str:
+    """Its records are BibTeX entries but for their heads, and a field for each author."""
+    out, cursor = [], 0
+    for record in _AMSREFS.finditer(text):
+        key, entry_type, body = record.groups()
+        authors = " and ".join(_AMSREFS_AUTHOR.findall(body))
+        fields = " ".join(f"author = {{{authors}}}, {_AMSREFS_AUTHOR.sub('', body)}".split())
+        out += ["\n" * text.count("\n", cursor, record.start()), f"@{entry_type}{{{key}, {fields}}}"]
+        cursor = record.start()
+    return "".join(out)
 
 
 def _as_bibtex(text: str) -> str:

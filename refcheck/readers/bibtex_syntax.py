@@ -79,27 +79,26 @@ def scan(text: str, file: str) -> Iterator[RawEntry]:
     cuts = [0, *(head.start() for head in _LOOSE_HEAD.finditer(text)), len(text)]
     stretches = [_LOOSE_HEAD.sub(_tight_head, _without_comments(text[a:b]), count=1) for a, b in pairwise(cuts)]
     text = "".join(stretches)
-    for start, stretch in zip(cuts, stretches, strict=False):
-        # Nearly every stretch between two heads is one sound entry. Splitting the others takes as long again.
-        whole = _block(text, start + len(stretch) - len(stretch.lstrip()), start + len(stretch.rstrip()), lines)
-        if whole and (whole.key or whole.type == "string") and not whole.error:
-            yield whole
-        elif stretch.strip():
-            yield from filter(None, (_block(text, start + a, start + b, lines) for a, b in _split(stretch)))
+    yield from filter(None, (_block(text, start, end, lines) for start, end in _split(text)))
 
 
-def _split(text: str) -> Iterator[tuple[int, int]]:
+def _split(text: str) -> list[tuple[int, int]]:
     """Where each entry, comment and broken piece starts and ends."""
+    from bibtexparser.model import ParsingFailedBlock
     from bibtexparser.splitter import Splitter
 
-    cursor = 0
+    spans: list[tuple[int, int]] = []
+    has_failed = False
     for block in Splitter(text).split().blocks:
         raw = (block.raw or "").strip()
         if not raw.endswith("}"):  # a broken block may end with the opening of the next
             raw = re.sub(r"(?<=.)@\w*$", "", raw, flags=re.S)
-        start = text.index(raw, cursor)
-        cursor = start + len(raw)
-        yield start, cursor
+        start = text.index(raw, spans[-1][1] if spans else 0)
+        end = start + len(raw)
+        # It gives up within an entry at what BibTeX forgives, as a doubled comma. The rest of the entry follows.
+        spans.append((spans.pop()[0] if has_failed and not raw.startswith("@") else start, end))
+        has_failed = type(block) is ParsingFailedBlock
+    return spans
 
 
 def _block(text: str, start: int, end: int, lines: _Lines) -> RawEntry | None:

@@ -4,13 +4,15 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
 from refcheck.errors import MissingExtraError, ReadError
 from refcheck.model import Bibliography
-from refcheck.readers.formatted import parse_list
-from refcheck.readers.formatted.listing import is_heading
+from refcheck.readers.formatted import parse_manuscript
+from refcheck.readers.formatted.listing import has_hanging_indents, opens_reference
+from refcheck.readers.formatted.manuscript import is_heading
 from refcheck.readers.limits import MAX_PDF_PAGES
 from refcheck.text.words import tidy
 
@@ -38,6 +40,10 @@ _STRETCHED_LINK = re.compile(
     re.X,
 )
 _HANGING_POINTS = (7, 40)
+_MOST_LINES_AN_ITEM = 6
+_LINES_AT_AN_EDGE = 4
+_MARGIN_IN_LINES = 1.7
+_PARAGRAPH_GAP = 1.15  # times the usual distance between lines
 
 
 class _Line(NamedTuple):
@@ -46,6 +52,7 @@ class _Line(NamedTuple):
     text: str
     left: float = 0
     height: float = 0
+    bottom: float = 0
 
 
 def parse_pdf(data: bytes, file: str) -> Bibliography:
@@ -63,9 +70,9 @@ def parse_pdf(data: bytes, file: str) -> Bibliography:
     if not any(pages):
         raise ReadError(file, "has no text, so it is probably a scan; run it through OCR first")
     indented = [line for page in _without_running_heads(pages) for line in _with_indents(page)]
-    lines = _rejoined(_without_later_sections(indented))
+    lines = _rejoined(_with_gaps_as_indents(list(_without_later_sections(indented))))
     text = _STRETCHED_LINK.sub(_closed_up, _unhyphenated("\n".join(line.text for line in lines)))
-    return parse_list(text, file, [line.page for line in lines])
+    return parse_manuscript(text, file, [line.page for line in lines])
 
 
 def _lines(text_page: Any, page: int) -> list[_Line]:
@@ -78,7 +85,7 @@ def _lines(text_page: Any, page: int) -> list[_Line]:
         left, bottom, _, top = text_page.get_charbox(index, loose=True)
         # An accent over a capital is drawn higher than the line, and so may be moved to its end.
         text = _ACCENTED.sub(_composed, line.text.translate(_T1_CODES)).rstrip(" " + "".join(_ACCENTS))
-        lines.append(line._replace(text=text, left=left, height=top - bottom))
+        lines.append(line._replace(text=text, left=left, height=top - bottom, bottom=bottom))
     return lines
 
 
@@ -109,15 +116,38 @@ def _composed(match: re.Match[str]) -> str:
 
 
 def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
-    def shape(line: _Line) -> str:
-        return re.sub(r"^\d+ | \d+$", "", tidy(line.text))
+    """A line near the top or the foot that other pages have too, but for the number of the page."""
+    edges = list(map(_set_apart, pages))
+    counts = Counter(shape for lines in edges for shape in {shape for line in lines for shape in _shapes(line)})
 
-    edges = [{*page[:1], *page[-1:]} for page in pages]
-    counts = Counter(text for lines in edges for text in set(map(shape, lines)))
+    def is_running(line: _Line) -> bool:
+        # Two references may end alike, each at the top of a page.
+        may_end_a_reference = line.text.endswith(".")
+        fewest = max(2, len(pages) // 2) if may_end_a_reference else 2
+        return max(counts[shape] for shape in _shapes(line)) >= fewest and not is_heading(line.text)
+
     return [
-        [line for line in page if line not in edge or counts[shape(line)] < 2 or line.text.endswith(".")]
+        [line for line in page if not (line in edge and is_running(line))]
         for page, edge in zip(pages, edges, strict=True)
     ]
+
+
+def _shapes(line: _Line) -> list[str]:
+    """Its text; and for each of its numbers, its text with that number counted from the page."""
+    text = tidy(line.text)[:200]
+    numbers = re.finditer(r"\d{1,5}", text)
+    return [text, *(f"{text[: n.start()]}#{int(n[0]) - line.page}{text[n.end() :]}" for n in numbers)]
+
+
+def _set_apart(page: list[_Line]) -> set[_Line]:
+    """The few lines at the top and at the foot that white space parts from the rest."""
+    by_height = sorted(page, key=lambda line: line.bottom)
+    apart: set[_Line] = set()
+    for inwards in (by_height, by_height[::-1]):
+        for count, (outer, inner) in enumerate(pairwise(inwards[: _LINES_AT_AN_EDGE + 1]), 1):
+            if abs(inner.bottom - outer.bottom) > _MARGIN_IN_LINES * min(outer.height, inner.height):
+                apart.update(inwards[:count])
+    return apart if len(page) > 1 else set(page)
 
 
 def _with_indents(page: list[_Line]) -> Iterator[_Line]:
@@ -142,7 +172,27 @@ def _without_later_sections(lines: list[_Line]) -> Iterator[_Line]:
             yield line
 
 
-def _rejoined(lines: Iterator[_Line]) -> list[_Line]:
+def _with_gaps_as_indents(lines: list[_Line]) -> list[_Line]:
+    """A list that does not hang may have space between its items. Each line that follows none is then indented."""
+    start = max((index + 1 for index, line in enumerate(lines) if is_heading(line.text)), default=len(lines))
+    listed = lines[start:]
+    steps = [above.bottom - line.bottom for above, line in pairwise(listed)]
+    downwards = sorted(step for step in steps if step > 1)
+    if not downwards or has_hanging_indents([line.text for line in listed]):
+        return lines
+    usual = downwards[len(downwards) // 4]
+    gaps = [step for step in downwards if step > usual * _PARAGRAPH_GAP]
+    if len(gaps) < len(downwards) / _MOST_LINES_AN_ITEM:
+        return lines
+    marked = listed[:1]
+    for step, line in zip(steps, listed[1:], strict=True):
+        is_new_column = step < -1 or line.page != marked[-1].page
+        opens = opens_reference(line.text) if is_new_column else step > usual * _PARAGRAPH_GAP
+        marked.append(line._replace(text=line.text.lstrip() if opens else "  " + line.text))
+    return lines[:start] + marked
+
+
+def _rejoined(lines: list[_Line]) -> list[_Line]:
     """A line that ends within a word takes in the next."""
     groups: list[list[_Line]] = []
     for line in lines:

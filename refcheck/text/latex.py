@@ -19,6 +19,8 @@ _HIDDEN_ARGUMENT = re.compile(
     r"\\(?:href|noopsort|noop|textcolor|color|(?:BIB)?foreignlanguage|selectlanguage|[hv]space\*?|raisebox|bibinfo|bibfield"
     r"|BibitemShut|label)\s*\{[^{}]{0,2000}\}|\\(?:penalty|kern)\s*-?[\d.]+(?:pt|em)?"
 )
+# As APS exports an accent: "\ifmmode \check{S}\else \v{S}\fi{}".
+_IN_MATHS_OR_ELSE = re.compile(r"\\ifmmode.{0,80}?\\else\s*(.{0,80}?)\\fi(?![a-zA-Z])\s*", re.S)
 _SKIP = re.compile(r"\\hskip\s*-?[\d.]+(?:pt|em)?(?:\s*(?:plus|minus)\s*[\d.]+em)*")
 _COMMAND = re.compile(r"\\([a-zA-Z]+)(\s*\{(?!\}))?|\\.|[%&#]", re.S)
 _ENTITY = re.compile(r"\\?(&(?:amp|apos|quot|lt|gt|nbsp|[nm]dash|[lr][sd]quo|#\d{2,5}|\w(?:acute|grave|uml));)")
@@ -31,6 +33,7 @@ def latex_to_text(latex: str) -> str:
     if "&" in latex:  # exports from the web leave HTML's entities in
         latex = _ENTITY.sub(lambda match: html.unescape(match[1]), latex)
     if "\\" in latex:
+        latex = _IN_MATHS_OR_ELSE.sub(r"{\1}", latex)
         latex = _STYLE.sub("", _HIDDEN_ARGUMENT.sub("", _SKIP.sub(" ", latex)))
     if "\\" in latex or latex.count("$") > 1:
         latex = _decode(latex)

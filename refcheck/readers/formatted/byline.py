@@ -19,7 +19,7 @@ _BARE = (
 )
 _UNSPACED_NAME = r"[\u3040-\u9fff\uac00-\ud7af]{2,4}\b"
 _SUFFIX = r"(?:,? (?:[JS]r\b\.?|II+\b|IV\b|[23][nr]?d\b))?"
-_GIVEN = rf"(?:Md\. )?{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
+_GIVEN = rf"(?!(?:The|Towards?|On|In) )(?:Md\. )?{_WORD}(?: (?:{_DOTTED}|{_CAPITAL}{{1,3}}\b|{_WORD})){{0,3}}?"
 _ENDS = r"(?= ?[,.;:(&“\"‘«–/]| (?:and|et|und) (?:[^a-z]|al\b|et\.? al\b|others|colleagues|van|von|d[aeiou] )| \d{4}|$)"
 
 _FAMILY_INITIALS = (
@@ -34,9 +34,9 @@ _GIVEN_FAMILY = rf"{_GIVEN} {_FAMILY}{_SUFFIX}{_ENDS}"
 _FAMILY_GIVEN = rf"{_FAMILY}, {_GIVEN}{_SUFFIX}(?:(?<=\.)|(?! {_CAPITAL}\.){_ENDS})"
 _FORWARD = f"(?:{_INITIALS_FAMILY}|{_GIVEN_FAMILY})"
 _ANYONE = rf"(?:{_FORWARD}|{_FAMILY}{_ENDS})"
-_FULL_NAME_IN_LIST = rf"{_FORWARD}(?=\.|, (?:{_FORWARD}[,.]|[“\"]|\d{{4}}))"
+_FULL_NAME_IN_LIST = rf"{_FORWARD}(?=\.|, (?:{_FORWARD}[,.]|[“\"'‘]|\d{{4}}|{_WORD}(?: [a-z]{{2,}}){{3}}))"
 _AND = r"(?: ?[,;]? (?:and|AND|And|&|und|et),? | ?,? ?(?:\. ?\. ?\.|…),? ?(?:& )?)"
-_COMMA = r"(?: ?[,;] ?| [–/-] )"
+_COMMA = r"(?: ?[,;/] ?| [–-] )"
 _ET_AL = (
     r"(?:[,;.]? (?:(?:and|&) (?:\d+ )?others\b|(?:and|&) (?:colleagues|Others)\b|(?:& |and )?et\.? ?al\b\.?|& al\.))"
 )
@@ -51,7 +51,9 @@ def _list_of(first: str, rest: str, last: str = "") -> re.Pattern[str]:
 _LISTS = (
     _list_of(_FAMILY_INITIALS, _FAMILY_INITIALS, f"{_FAMILY_INITIALS}|{_ANYONE}"),
     _list_of(rf"(?:[\w ]{{2,30}} (?:[cC]ollaboration|group), )?{_INITIALS_FAMILY}", _INITIALS_FAMILY, _ANYONE),
-    _list_of(_FAMILY_GIVEN, rf"(?<=[;/] ){_FAMILY_GIVEN}|{_FULL_NAME_IN_LIST}", f"{_FORWARD}|{_FAMILY_GIVEN}"),
+    _list_of(
+        _FAMILY_GIVEN, rf"(?:(?<=[;/] )|(?<=/)){_FAMILY_GIVEN}|{_FULL_NAME_IN_LIST}", f"{_FORWARD}|{_FAMILY_GIVEN}"
+    ),
     _list_of(_GIVEN_FAMILY, _FULL_NAME_IN_LIST, _ANYONE),
     re.compile(rf"{_UNSPACED_NAME}(?:[,.·・、] ?{_UNSPACED_NAME}(?= ?[,.(·\d]))*(?=[,.(]| [(\d])"),
     re.compile(r"(?:[\w-]+ ){1,4}[cC]ollaborations?(?=[,.:])"),
@@ -61,7 +63,7 @@ _JOURNAL_AS_NAME = re.compile(r", (?:J\.|IEEE|ACM) (?:[A-Z][a-z]{1,7}\.,? ){2,5}
 _EDITORS = re.compile(r"[,.]? ?(?:\((?:[eE]ds?|[eE]ditors?|Hrsg|Hg|dir)\.?\)|(?:[eE]ds?\.|editors?\b))")
 _WHEN = r"(?:1[5-9]|20)\d\d[a-z]?"
 _DATE = re.compile(
-    rf"[\s,.:;]*(?:[(\[] ?(?P<bracketed>(?:[A-Z][a-z]+\.?,? )?{_WHEN}\b[^()\[\]]{{0,25}}|[ns]\. ?d\.|in p\w+"
+    rf"[\s,.:;]*(?:[(\[] ?(?P<bracketed>(?:\d\d?\.? )?(?:[A-Z][a-zä]+\.?,? )?{_WHEN}\b[^()\[\]]{{0,25}}|[ns]\. ?d\.|in p\w+"
     rf"|forthcoming|submitted)[)\]]"
     rf"|(?P<bare>{_WHEN})(?=[.,:;]| [{_CAPITAL[1:-1]}“\"‘]))"
 )
@@ -72,6 +74,16 @@ _LATER_DATE = re.compile(
 _APA_DATE = re.compile(rf"(?<=[.,]) \({_WHEN}\)\. (?=\S)")
 _PROSE = re.compile(r"\w{3}[.?] \w\w|\b[a-z]{2,} [a-z]{4}|\d\d,|(?:\b\w{3,} ){4}")
 _LOWER_WORD = re.compile(r"(?<![\w'’‐-])(?!others|editors?|with)[a-z]{4,}")
+_LONGEST_ODD_STRETCH = 600
+# A number, a quotation, a plain word, or four capitalised words in a row.
+_START_OF_PROSE = re.compile(
+    r"\d|[“\"«]|(?<![\w'’‐-])(?!others|with)[a-z]{4,}|(?:\b[A-Z][\w-]{3,} (?:[a-z]{1,3} )*){3}[A-Z]"
+)
+_NAME_WITH_INITIALS = re.compile(  # ", R. C. Vrijenhoek,", "and Adleman L.", ", Trape JF:", ". Moore JH."
+    rf"(?:[,;] | and )(?:{_DOTTED} ?{_WORD}(?= ?[,.:])|{_WORD},? (?:{_DOTTED}|{_CAPITAL}{{1,3}}(?=[.:,;])))"
+    rf"|(?<=[A-Z])\. {_WORD} [A-Z]{{2}}(?=\. )"
+)
+_JOURNAL_WORDS = re.compile(r"\b(?:Phys|Chem|Rev|Proc|Journal|Math|Lett|In)\b")
 _GROUP = re.compile(rf"{_CAPITAL}[^.:“\"(]{{1,100}}?(?=[.:] |,? [“\"])")
 
 
@@ -88,6 +100,7 @@ def find_byline(text: str, initials_last: bool = False) -> Byline:
     end = max((match.end() for pattern in patterns if (match := pattern.match(text))), default=0)
     if journal := _JOURNAL_AS_NAME.search(text, max(0, end - 30), end + 60):
         end = min(end, journal.start())
+    end = max(end, _past_odd_names(text, end))
     sure = end > 0
     # A date close behind is a better guide than the shape of names, which has exceptions.
     later = _LATER_DATE.search(text, max(end - 1, 0), end + 400)
@@ -104,6 +117,15 @@ def find_byline(text: str, initials_last: bool = False) -> Byline:
     return (
         Byline(authors, date["bracketed"] or date["bare"], date.end(), sure) if date else Byline(authors, "", end, sure)
     )
+
+
+def _past_odd_names(text: str, end: int) -> int:
+    """One odd name must not end a list. It goes on to its last name with initials, if a title follows that."""
+    prose = _START_OF_PROSE.search(text, end, end + _LONGEST_ODD_STRETCH)
+    if not prose or prose[0][0].isdigit():
+        return end
+    names = [name.end() for name in _NAME_WITH_INITIALS.finditer(text, max(0, end - 1), prose.end())]
+    return max((at for at in names if at <= prose.start() and not _JOURNAL_WORDS.search(text, end, at)), default=end)
 
 
 def _holds_only_names(text: str, after_names: bool) -> bool:

@@ -32,7 +32,7 @@ _NUMBERS = re.compile(
     rf"(?:[\s,:;§]+(?P<pages>{_RANGE}|{_PAGE}))?(?=[\s§]*(?:[,.;:\[(]|$))"
 )
 _LONE_RANGE = re.compile(rf"(?<=[,.:] )({_RANGE})(?=[.,]|$| §)")
-_IN = re.compile(r"[Ii]n:? ")
+_IN = re.compile(r"[Ii]n ?:? ")
 _EDITORS = re.compile(r"(.{0,400}?),? ?(?:\([eE]ds?\.?\)|\b(?<!\()(?:[eE]ds?\.|editors?\b))[,.:]? (?=\w)")
 _EDITORS_ASIDE = re.compile(r"\((?:eds?|edited by)\.? [^()]{1,400}\)")
 _VENUE_END = re.compile(

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from refcheck.text.words import STOP_WORDS
 
 _QUOTES = {"“": '”"“', '"': '"”', "‘": "’'", "'": "'’", "«": "»", "„": "“”", "”": "”", "`": "'’"}
-_MARK = re.compile(r"(?:[.?!]+|[,;])[”\"’]?(?= |$|[A-Z][a-z])| (?=[(\[A-Z]|//|\| |in |(?:19|20)\d\d [A-Z])")
+_MARK = re.compile(r"(?:\.?[,;]|[.?!]+)[”\"’]?(?= |$|[A-Z][a-z])| (?=[(\[A-Z]|//|\| |in |(?:19|20)\d\d [A-Z])")
 _SOURCE_CUE = re.compile(
-    r"(?:[Ii]n:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv"
+    r"(?:[Ii]n ?:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv"
     r"|biorxiv|preprint)\b|CoRR\b"
     r"|(?i:(?:ph\. ?d\.?|phd|master['’]?s|doctoral|m\.?sc?\.?) (?:thesis|diss))|Tech(?:nical|\.) [rR]ep|Unpublished\b"
-    r"|Retrieved\b|Available\b|Paper presented|Journal of|J\.? [A-Z]|(?:[Vv]ol|pp)\. ?\d"
+    r"|Retrieved\b|Available\b|(?:Paper|Poster(?: session)?) presented|IEEE Trans|Journal of|J\.? [A-Z]|(?:[Vv]ol|[Pp]p)\. ?\d"
     r"|\d{4} In [A-Z]|\(?(?:19|20)\d\d[a-z]?\)?\.?$)"
 )
 # Nature sets only a change of font between a title and its proceedings.
@@ -45,7 +45,18 @@ _NAMES_A_SOURCE = re.compile(
 _SOURCE_IN_TAIL = re.compile(
     r", (?:[A-Z][a-z]{2,9}\. (?:of |[A-Z][a-z]{1,4}\. )|Phys\. |(?:19|20)\d\d\. [A-Z](?!\D+\d))"
 )
+# The full stop was that of an abbreviated journal's first word: "... Toda lattices, Compos. Math. 141".
+_ABBREVIATION_IN_TAIL = re.compile(r"(?<=[a-z]{3})(?<! [A-Z][a-z]{3})(?<! [A-Z][a-z]{4}), ([A-Z][a-z]{1,8})$")
+_ABBREVIATED = re.compile(r"(?:[A-Z][a-z]{0,9}\.? ){0,2}[A-Z][a-z]{1,9}(?:\.,? ?[A-Z\d(]| \d)")
 _ONLY_A_YEAR = re.compile(r"(?:[A-Z][a-z]+ )?20\d\d[a-z]?(?:\.(?: |$)|$)")  # "Authors. Title, 2023."
+_VOLUME_AND_MORE = re.compile(
+    r"(?<= )\(?(?:vol\. )?\d+\W{1,4}(?:(?:no|pp?)\. ?)?\d[\d\W]*(?:(?:no|pp?)\.[\d\W]*)*$"
+)  # "9: 329-330"
+# "... in the immune system Semin Immunol", "... des Karstes, Zoologischer Anzeiger"
+_VENUE_AT_THE_END = re.compile(r"(?:(?<=[a-z)]) |[.,] )(?:[A-Z][\w.&-]*(?: (?:of|de|the|and|&)(?= ))* ?){1,7}$")
+_YEARS = re.compile(r"\b1\d{3}[-–]\d{2,4}$")  # "Norway, 1979-1986"
+_MOST_PHRASES = 4
+_SHORTEST_RECUT_TITLE = 3  # words
 _LONGEST_TITLE = 1000
 _UNSPACED = r"[\u3040-\ud7af]"
 _SMALL_WORDS = STOP_WORDS | {"für", "della", "sur", "zur", "y"}
@@ -69,6 +80,13 @@ def find_title(text: str, commas: bool) -> Title:
             before, mark, after = _past_commas(cuts[index:]) if mark == "," else _extended(cuts[index:])
             if (tail := _SOURCE_IN_TAIL.search(text, max(1, len(before) - 14))) and tail.start() < len(before):
                 before, mark, after = text[: tail.start()], ",", text[tail.start() + 2 :]
+            elif (
+                commas
+                and mark == "."
+                and (first_word := _ABBREVIATION_IN_TAIL.search(before))
+                and _ABBREVIATED.match(after)
+            ):
+                before, mark, after = before[: first_word.start()], ",", text[first_word.start(1) :]
             kept = mark.rstrip(".") if mark[0] in "?!" else mark.lstrip(".,; ")
             ends_a_part = mark == "," and (commas or _ONLY_A_YEAR.match(after) is not None)
             return Title(before + kept, after.lstrip("/| "), mark[0] in ".?!" or after[:1] in "([" or ends_a_part)
@@ -80,15 +98,25 @@ def find_title(text: str, commas: bool) -> Title:
     return next(comma_cuts, Title(text.rstrip(". "), "", False))
 
 
+def cut_before_venue(title: Title, rest: str) -> Title | None:
+    """Numbers need a venue before them. If none was found, it is the end of what was taken for the title."""
+    text = f"{title.text}, {rest}"
+    numbers = _VOLUME_AND_MORE.search(text, 0, _LONGEST_TITLE)
+    venue = _VENUE_AT_THE_END.search(text[: numbers.start()].rstrip(" ,.(")) if numbers else None
+    if not venue or venue.start() >= len(title.text) or len(text[: venue.start()].split()) < _SHORTEST_RECUT_TITLE:
+        return None
+    return Title(text[: venue.start()].rstrip(" ,."), text[venue.start() :].lstrip(" ,."), False)
+
+
 def _past_commas(cuts: list[tuple[str, str, str]]) -> tuple[str, str, str]:
     """The first cut, unless what follows is the title's last phrase, as a place is, and a whole journal follows."""
     first = cuts[0]
     if _SOURCE_CUE.match(first[2]) or _JOURNAL_THEN_NUMBER.match(first[2]):
         return _extended(cuts)
-    for before, mark, after in cuts[1:5]:
-        if names_a_source(before[len(first[0]) :]):
+    for before, mark, after in [cut for cut in cuts[1:] if cut[1] in (",", ".")][:_MOST_PHRASES]:
+        if names_a_source(_YEARS.sub("", before[len(first[0]) :])):
             break
-        if mark in ",." and _is_last_journal(after) and not re.match(r"[Vv](?:ol)?\b|pp|[Ss]er\b", after):
+        if _is_last_journal(after) and not re.match(r"[Vv](?:ol)?\b|pp|[Ss]er\b", after):
             return before, mark, after
     return _extended(cuts)
 
@@ -149,7 +177,10 @@ def _is_only_a_source(text: str) -> bool:
     """A physics-style reference goes from its authors straight to "Phys. Rev. B 54, 11169 (1996)"."""
     name = re.split(r"\d", text, maxsplit=1)[0].rstrip(" .,(")
     numbers = text[len(name) :]
-    sentences = re.search(r"\w{9}[.?] |\w{3} (?<![A-Z]{3} )\w{4,}[.?] |[,:(]|" + _UNSPACED, name)
+    is_title_and_journal = re.search(r"\w{4} (?:and|of|in) \w+\. \w", name)
+    sentences = is_title_and_journal or re.search(
+        r"\w{9}[.?] |\w{3} (?<![A-Z]{3} )\w{4,}[.?] |[,:(]|" + _UNSPACED, name
+    )
     return (
         not (sentences or lower_case_words(name) or re.search(r"[^\W\d]{5}", numbers))
         and len(name.split()) <= 6
