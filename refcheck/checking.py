@@ -68,7 +68,7 @@ def run_check(
         results = with_similarity(results)
     old_lock = None if settings.refresh or settings.closed_world else lock.warning(today)
     warnings = tuple(filter(None, (cache.warning, old_lock, *_worded(list(rounds.failures.values())))))
-    problems = (*bibliography.problems, *_wholly_unparsed(results))
+    problems = (*bibliography.problems, *wholly_unparsed(results))
     report = Report(tuple(results), problems, warnings, settings.fail_on, settings.allow_incomplete)
     return Checked(report, [answers for _, answers in resolved], not rounds.failures)
 
@@ -101,7 +101,7 @@ def _with_acceptance(result: Result, lock: Lock) -> Result:
     return replace(result, accepted=acceptance.reason)
 
 
-def _wholly_unparsed(results: Sequence[Result]) -> list[Problem]:
+def wholly_unparsed(results: Sequence[Result]) -> list[Problem]:
     """A list passes only if something in it was checked."""
     checked = {r.reference.file for r in results if r.reason != "unparsed" or r.accepted is not None}
     lines = {r.reference.file: r.reference.line for r in reversed(results) if r.reference.file not in checked}

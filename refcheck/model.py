@@ -9,7 +9,9 @@ Field = Literal["title", "authors", "year", "venue", "volume", "issue", "pages",
 Label = Literal["correct", "partial", "fabricated", "unchecked"]
 Verdict = Literal["correct", "partial", "fabricated", "unverified"]
 Reason = Literal["suspect", "source_failed", "not_covered", "too_new", "ambiguous", "unparsed", "not_in_library"]
-ProblemCode = Literal["unreadable_entry", "duplicate_key", "missing_entry", "suspect_entry", "nothing_checked"]
+ProblemCode = Literal[
+    "unreadable_file", "unreadable_entry", "duplicate_key", "missing_entry", "suspect_entry", "nothing_checked"
+]
 NoteCode = Literal["reason", "field", "minor", "published", "notice", "bare_identifier", "stale_acceptance"]
 Kind = Literal[
     "article", "proceedings", "chapter", "book", "preprint", "thesis", "report", "web", "software", "dataset",
@@ -101,7 +103,7 @@ class Problem:
 
     @property
     def fails_always(self) -> bool:
-        return self.code in ("unreadable_entry", "nothing_checked")
+        return self.code in ("unreadable_file", "unreadable_entry", "nothing_checked")
 
 
 @dataclass(frozen=True, slots=True)
@@ -253,6 +255,8 @@ class Report(Sequence[Result]):
 
     @property
     def exit_code(self) -> int:
+        if any(problem.code == "unreadable_file" for problem in self.problems):
+            return 2
         if any(r.fails(self.fail_on) for r in self.results) or any(map(self.problem_fails, self.problems)):
             return 1
         return 0 if self.complete or self.allow_incomplete else 3

@@ -1,24 +1,33 @@
 """Which references are to be checked: all of some files, or those that documents cite."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from refcheck.documents import is_document, read_document
 from refcheck.documents.document import Document
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Problem
 from refcheck.readers import bib_files, read, with_commented_out
+from refcheck.readers.recognise import ARCHIVE_SUFFIXES
 
+T = TypeVar("T")
 _KEYS_IN_A_MESSAGE = 3
 
 
-def select(paths: Sequence[Path], cited_in: Sequence[Path] = (), given: Bibliography | None = None) -> Bibliography:
-    """A document among `paths` stands for what it cites. With a document, other files count only as far as cited."""
+def select(
+    paths: Sequence[Path], cited_in: Sequence[Path] = (), given: Bibliography | None = None, goes_on: bool = False
+) -> Bibliography:
+    """A document among `paths` stands for what it cites. With a document, other files count only as far as cited.
+
+    With `goes_on`, a file that cannot be read is a problem and not an error, if there is anything else to check.
+    """
     mains = [path for path in paths if is_document(path)]
     files = [file for path in paths if path not in mains for file in (bib_files(path) if path.is_dir() else [path])]
-    named = {file.resolve(): read(file) for file in _distinct(files)} | ({Path(): given} if given is not None else {})
-    documents = [read_document(path) for path in _distinct([*mains, *cited_in])]
+    errors: list[ReadError] | None = [] if goes_on else None
+    named = _each(_read, files, errors) | ({Path(): given} if given is not None else {})
+    documents = list((_each(read_document, mains, errors) | _each(read_document, cited_in, None)).values())
     citable = {path: part for path, part in named.items() if _is_citable(path, part, documents)}
     lists = [part for path, part in named.items() if path not in citable]
     if mains or citable or not lists:
@@ -26,10 +35,37 @@ def select(paths: Sequence[Path], cited_in: Sequence[Path] = (), given: Bibliogr
     bibliography = Bibliography.join(lists)
     has_entries = bibliography or any(problem.code == "unreadable_entry" for problem in bibliography.problems)
     if (paths or cited_in) and not has_entries:
+        if errors:
+            raise errors[0]
         if documents:
             raise ReadError(str(documents[0].main), why_nothing_is_cited(documents[0], has_bibliography=bool(citable)))
         raise ReadError(str(paths[0]), "has no entries, so nothing was checked")
-    return bibliography
+    return Bibliography.join([bibliography, Bibliography((), tuple(map(as_problem, errors or ())))])
+
+
+def as_problem(error: ReadError) -> Problem:
+    return Problem("unreadable_file", error.file, error.line or 0, error.cause)
+
+
+def _each(reader: Callable[[Path], T], paths: Iterable[Path], errors: list[ReadError] | None) -> dict[Path, T]:
+    """By their real paths. Without a list for errors, they are raised."""
+    found = {}
+    for resolved, path in {path.resolve(): path for path in paths}.items():
+        try:
+            found[resolved] = reader(path)
+        except ReadError as error:
+            if errors is None:
+                raise
+            errors.append(error)
+    return found
+
+
+def _read(path: Path) -> Bibliography:
+    if not path.name.lower().endswith(ARCHIVE_SUFFIXES):
+        return read(path)
+    from refcheck.submission import read_archive
+
+    return read_archive(path)
 
 
 def _is_citable(path: Path, part: Bibliography, documents: Sequence[Document]) -> bool:
@@ -81,10 +117,6 @@ def cited_by(
     any_missing = any(problem.code == "missing_entry" for problem in findings)
     kept = [parts[path] if path in whole else _cited_part(parts[path], readers[path], any_missing) for path in readers]
     return Bibliography.join([*kept, Bibliography((), tuple(dict.fromkeys(findings)))])
-
-
-def _distinct(paths: Iterable[Path]) -> list[Path]:
-    return list({path.resolve(): path for path in paths}.values())
 
 
 def _cited_part(bibliography: Bibliography, documents: Sequence[Document], any_missing: bool) -> Bibliography:

@@ -43,7 +43,7 @@ def check(
 ) -> None:
     """Check the references in files, in a directory's .bib files, or on standard input (-).
 
-    Reads BibTeX, JSON, RIS, formatted lists, .bbl, .docx and PDF. For a .tex file, checks what it cites.
+    Reads BibTeX, JSON, RIS, CSV, formatted lists, .bbl, .docx, PDF and archives. For a document, checks what it cites.
     With no file, checks what the hook would.
 
     Exit codes: 0 passed; 1 a partial, fabricated, suspect, retracted or unreadable entry; 2 bad usage or an
@@ -53,7 +53,7 @@ def check(
     paths = [file for file in files if str(file) != "-"]
     settings = settings_from(options, paths)
     piped = parse_bytes(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>") if len(paths) < len(files) else None
-    bibliography = select(paths, settings.cited_in, piped) if files else named_or_all((), settings)
+    bibliography = select(paths, settings.cited_in, piped, goes_on=True) if files else named_or_all((), settings)
     lock = find_lock(paths[0] if paths else None)
     if output and str(output) != "-":
         refuse_to_lose(output)

@@ -36,6 +36,8 @@ def match_authors(reference: Reference, record: Record) -> AuthorMatch:
         return AuthorMatch(NOT_ON_RECORD, None)
     if cited == (listed[: len(cited)] if reference.et_al else listed):
         return AuthorMatch(SAME, 1, True)
+    if reference.raw and len(cited) != len(listed) and _words_of(cited) == _words_of(listed):
+        return AuthorMatch(SAME, 1, True)  # the reader grouped the same words into other names
     places = align(cited, listed)
     people = [i for i, name in enumerate(cited) if i in places or not _may_be_group(name, reference)]
     if not people or all(is_group(str(name)) for name in listed):

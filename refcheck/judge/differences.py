@@ -25,6 +25,7 @@ class Difference(Enum):
     OTHER_SCRIPT = Weight.NOISE, "the record is in another language"
     LOOSELY_DESCRIBED = Weight.NOISE, "software and data sets are cited in many ways"
     MISREAD = Weight.NOISE, "the reference may have been cut in the wrong place"
+    NOT_READ = Weight.NOISE, "the reference seems to give one, which could not be read"
 
     SYMBOLS = Weight.NOISE, "the titles differ only in symbols, which records often lose"
     TAG = Weight.NOISE, "one of the titles has a tag"

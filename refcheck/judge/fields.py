@@ -9,7 +9,7 @@ from refcheck.judge.differences import NOT_ON_RECORD, SAME, Difference, Finding,
 from refcheck.judge.dossier import Dossier
 from refcheck.judge.identifiers import identifier_difference
 from refcheck.judge.matching import Comparison
-from refcheck.judge.misreading import may_be_misread
+from refcheck.judge.misreading import may_be_misread, unread_fields
 from refcheck.judge.numbers import issue_difference, pages_difference, volume_difference
 from refcheck.judge.titles import title_difference
 from refcheck.judge.years import year_difference
@@ -54,6 +54,8 @@ def judge_fields(dossier: Dossier) -> Fields:
     said = {name: _allowing_for_the_reader(name, heard, best) for name, heard in said.items()}
     serious = [name for name, heard in said.items() if heard.finding.weight >= Weight.SLIP]
     results = {name: _result(name, heard, best, lone=len(serious) == 1) for name, heard in said.items()}
+    for name, text in unread_fields(best).items():
+        results[name] = _result(name, Said(Difference.NOT_READ(), best.record), best, lone=True)._replace(cited=text)
     return {name: result for name, result in results.items() if result.cited}
 
 

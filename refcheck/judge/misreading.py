@@ -1,5 +1,7 @@
 """Whether a difference may be our own doing: a formatted reference that the reader cut in the wrong place."""
 
+import re
+
 from refcheck.judge.matching import Comparison
 from refcheck.model import Field
 from refcheck.schemes import IDENTIFIERS
@@ -7,6 +9,8 @@ from refcheck.text.venues import claim_of
 from refcheck.text.words import squash, words
 
 SHORTEST_TELLING_VALUE = 4  # a shorter one stands in most references by chance
+_IDENTIFIER = re.compile(r"\S*(?:/|\d\.\d)\S*|(?i:pmid|isbn|issn|accessed|retrieved)\b.*")
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
 
 
 def may_be_misread(name: Field, found: str, best: Comparison) -> bool:
@@ -23,6 +27,31 @@ def may_be_misread(name: Field, found: str, best: Comparison) -> bool:
     if name == "venue" and claim_of(reference).sort == "plain" and not reference.volume:
         return True  # it may be a publisher, a place or a remark
     return best.recut or _stands_elsewhere(name, found, best)
+
+
+def unread_fields(best: Comparison) -> dict[Field, str]:
+    """Those that the record has and the reader did not find, each with the words of the reference that may give it."""
+    reference, record = best.reference, best.record
+    if not reference.raw or not (reference.title or reference.authors):
+        return {}
+    rest = _IDENTIFIER.sub(" ", reference.raw)
+    opening = rest.partition(reference.title)[0] if reference.title and reference.title in rest else ""
+    for taken in filter(None, (reference.title, reference.venue)):
+        rest = rest.replace(taken, " ", 1)
+    read = {*re.findall(r"\d+", f"{reference.year} {reference.issue} {reference.pages}"), record.volume}
+    numbers = [number for number in re.findall(r"\b\d+\b", rest) if number not in read]
+    years = [number for number in numbers if _YEAR.fullmatch(number)]
+    seen: dict[Field, str] = {
+        "authors": opening.strip(' .,“"') if len(re.findall(r"[^\W\d]+", opening)) > 1 else "",
+        "year": next(iter(years), "") if str(record.year) not in years else "",
+        "volume": next((n for n in numbers if n not in years), "") if record.kind == "article" else "",
+    }
+    is_spelt_out = bool(record.volume) and _spaced(record.volume) in _spaced(rest)
+    return {
+        name: text
+        for name, text in seen.items()
+        if text and record.text_of(name) and not reference.text_of(name) and not (name == "volume" and is_spelt_out)
+    }
 
 
 def _stands_elsewhere(name: Field, found: str, best: Comparison) -> bool:

@@ -11,7 +11,9 @@ _PRINTS = {
     **dict.fromkeys(("BED", "BEDS"), (0, "Eds.")),
     **dict.fromkeys(("BPG", "BPGS"), (0, "pp. ")),
     **dict.fromkeys(("APACrefatitle", "APACrefbtitle"), (2, "{1}")),
-    **dict.fromkeys(("begin", "end", "APACinsertmetastar", "showISSN", "showISBN", "urldef", "bptok"), (1, " ")),
+    **dict.fromkeys(
+        ("begin", "end", "APACinsertmetastar", "showISSN", "showISBN", "urldef", "bptok", "BibitemShut"), (1, " ")
+    ),
     "BPBI": (0, ". "),
     "BHBI": (0, ".-"),
     "BDBL": (0, ". . . "),

@@ -15,6 +15,7 @@ _MOST_NULS = 0.001  # the share of its characters, beyond the first, at which a 
 # A byte that is not UTF-8 is read as Windows-1252, one character for one, so that offsets hold.
 _STRAY_BYTES = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)} | {0: " "}
 _IN_PLACE_OF_FILES: ContextVar[Mapping[str, bytes] | None] = ContextVar("in_place_of_files", default=None)
+_ROOT: ContextVar[Path | None] = ContextVar("root", default=None)
 
 
 class Decoded(NamedTuple):
@@ -50,6 +51,21 @@ def in_place_of_files(contents: Mapping[Path, bytes]) -> Iterator[None]:
         _IN_PLACE_OF_FILES.reset(token)
 
 
+@contextmanager
+def confined_to(root: Path) -> Iterator[None]:
+    """Files outside this file or folder do not exist, whatever a document or a link within it names."""
+    token = _ROOT.set(root.resolve())
+    try:
+        yield
+    finally:
+        _ROOT.reset(token)
+
+
+def _is_in_reach(path: Path) -> bool:
+    root = _ROOT.get()
+    return root is None or Path(os.path.realpath(path)).is_relative_to(root)
+
+
 def _stand_in(path: Path) -> bytes | None:
     contents = _IN_PLACE_OF_FILES.get()
     return contents.get(os.path.realpath(path)) if contents else None
@@ -57,7 +73,7 @@ def _stand_in(path: Path) -> bytes | None:
 
 def is_file(path: Path) -> bool:
     """Unlike Path.is_file, it takes a name that is too long."""
-    return os.path.isfile(path) or _stand_in(path) is not None  # noqa: PTH113
+    return (os.path.isfile(path) and _is_in_reach(path)) or _stand_in(path) is not None  # noqa: PTH113
 
 
 def read_bytes(path: Path) -> bytes:
@@ -85,10 +101,10 @@ def with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def files_under(folder: Path, suffix: str) -> list[Path]:
+def files_under(folder: Path, suffix: str | tuple[str, ...]) -> list[Path]:
     """Outside hidden folders, sorted."""
     found: list[Path] = []
-    for parent, folders, names in os.walk(folder):
+    for parent, folders, names in os.walk(folder) if _is_in_reach(folder) else ():
         folders[:] = [name for name in folders if not name.startswith(".")]
         found += (Path(parent, name) for name in names if name.lower().endswith(suffix) and not name.startswith("."))
     return sorted(filter(is_file, found))

@@ -8,4 +8,5 @@ MAX_NESTING = 100
 MAX_EXPANSION = 20  # macros and inherited fields may make a file this many times longer
 MAX_FORMATTED_CHARS = 10_000
 MAX_UNZIPPED_BYTES = 500_000_000
+MAX_ARCHIVE_FILES = 20_000
 MAX_PDF_PAGES = 5_000

@@ -123,7 +123,7 @@ def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
     def is_running(line: _Line) -> bool:
         # Two references may end alike, each at the top of a page.
         may_end_a_reference = line.text.endswith(".")
-        fewest = max(2, len(pages) // 2) if may_end_a_reference else 2
+        fewest = max(3, len(pages) // 2) if may_end_a_reference else 2
         return max(counts[shape] for shape in _shapes(line)) >= fewest and not is_heading(line.text)
 
     return [

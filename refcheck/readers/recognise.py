@@ -4,6 +4,7 @@ import re
 
 from refcheck.errors import ReadError
 
+ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".tar.bz2", ".tar.xz")
 _EXPORT = "export BibTeX, RIS, CSV or CSL-JSON"
 _SAVE = "save it as .docx or PDF"
 _BY_SUFFIX = {

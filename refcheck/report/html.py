@@ -1,148 +1,135 @@
 """One self-contained page, and the same results as a fragment for a notebook."""
 
-from collections import Counter
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
+from typing import Literal, NamedTuple
 
-from refcheck.model import Field, Record, Report, Result, Work
+from refcheck.model import Field, FieldResult, Record, Report, Result, Work
 from refcheck.report import wording
-from refcheck.version import __version__
+from refcheck.report.pages import page
+from refcheck.schemes import IDENTIFIERS
 
-_MARKS = {"correct": "✓", "partial": "◐", "fabricated": "✕", "suspect": "‽", "unverified": "?", "retracted": "!"}
+Piece = tuple[str, Literal["plain", "venue", "wrong"]]
+Link = tuple[str, str]  # its name and address
+
 _LONGEST_VALUE = 600
+_LONGEST_QUOTATION = 2000
 _NOTEBOOK_ROWS = 200
-_LEGEND = (
-    "Parts that the record contradicts are <b class='wrong'>bold and underlined</b>. <i>Partial</i>: the work exists, "
-    "and a field is wrong. <i>Fabricated</i>: no such work was found where it should be. <i>Suspect</i>: "
-    "it reads as a recent paper and was not found; check it. <i>Unverified</i>: the "
-    "evidence is too thin to tell. The words describe a reference, not its author: a slip of the hand and a model's "
-    "invention look the same."
-)
+_FILES_IN_A_TITLE = 3
+# In APA's order: what stands before each field, and after it.
+_AROUND: dict[Field, tuple[str, str]] = {
+    "authors": ("", ""),
+    "year": (" (", ")."),
+    "title": (" ", "."),
+    "venue": (" ", ""),
+    "volume": (", ", ""),
+    "issue": ("(", ")"),
+    "pages": (", ", ""),
+    **{name: (f" {name}:", "") for name in IDENTIFIERS},
+}
 
 
-def page(title: str, body: str) -> str:
-    """No script runs on it and nothing is fetched, whatever a title holds."""
-    return (
-        "<!doctype html>\n<html lang='en'><head><meta charset='utf-8'>"
-        "<meta name='viewport' content='width=device-width, initial-scale=1'>"
-        "<meta http-equiv='Content-Security-Policy' "
-        "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
-        f"<title>{text(title)}</title>{_style()}</head>\n<body><main class='refcheck page'><h1>{text(title)}</h1>\n"
-        f"{body}\n<footer>Made by refcheck {__version__}.</footer></main></body></html>\n"
-    )
+class Card(NamedTuple):
+    """What a page shows of one result."""
+
+    labels: list[str]
+    key: str
+    place: str
+    cited: list[Piece]
+    notes: list[str]
+    on_record: list[Piece]
+    link: Link | None
+    record_notes: list[str]
+    leads: list[tuple[str, Link]]
+    searches: dict[str, str]
 
 
-def text(value: object) -> str:
-    return escape(wording.inert(str(value)))
-
-
-def render(report: Report) -> str:
+def render(report: Report, subject: str = "") -> str:
     files = list(dict.fromkeys(Path(result.reference.file).name for result in report))
-    statuses = Counter(map(wording.status_of, report))
-    counts = [
-        ("all", len(report)),
-        *((name, statuses[name]) for name in wording.STATUSES),
-        ("retracted", sum(r.retracted for r in report)),
-    ]
-    filters = "".join(
-        f"<input type='radio' name='show' id='show-{name}'{' checked' * (name == 'all')}>"
-        f"<label for='show-{name}'>{_MARKS.get(name, '')} {name} <b>{count:,}</b></label>"
-        for name, count in counts
-        if count or name != "retracted"
-    )
-    body = f"{_head(report)}<p class='legend'>{_LEGEND}</p>\n{filters}\n{_results(report.results)}"
+    subject = subject or ", ".join(files[:_FILES_IN_A_TITLE]) + (" and more" if files[_FILES_IN_A_TITLE:] else "")
     return page(
-        f"References in {', '.join(files[:3])}{' and more' * (len(files) > 3)}" if files else "References", body
+        "report.html",
+        title=f"References in {subject}" if subject else "References",
+        counts={"all": len(report), **wording.counts_of(report)},
+        cards=map(_card, wording.worst_first(report)),
+        **_head(report),
     )
 
 
 def fragment(report: Report) -> str:
-    shown = report.results
+    shown = wording.worst_first(report)
     if len(shown) > _NOTEBOOK_ROWS:
-        shown = tuple(filter(wording.needs_attention, shown))[:_NOTEBOOK_ROWS]
-    more = f"<p>Showing {len(shown)} that need attention.</p>" * (len(shown) < len(report))
-    return f"{_style()}<div class='refcheck tex2jax_ignore mathjax_ignore'>{_head(report)}{_results(shown)}{more}</div>"
+        shown = list(filter(wording.needs_attention, shown))[:_NOTEBOOK_ROWS]
+    return page("notebook.html", cards=list(map(_card, shown)), total=len(report), **_head(report))
 
 
-def _style() -> str:
-    return f"<style>{(Path(__file__).parent.parent / 'data' / 'report.css').read_text('utf-8')}</style>"
+def _head(report: Report) -> dict[str, object]:
+    problems = (f"{wording.place(Path(p.file).name, p.line)}: {p.message}" for p in report.problems)
+    return {"summary": wording.summary_line(report), "remarks": [*report.warnings, *problems]}
 
 
-def _head(report: Report) -> str:
-    remarks = [*report.warnings, *(f"{Path(p.file).name}:{p.line}: {p.message}" for p in report.problems)]
-    listed = "".join(f"<li>{text(remark)}</li>" for remark in remarks)
-    return f"<p class='summary'>{text(wording.summary_line(report))}</p>" + f"<ul class='remarks'>{listed}</ul>" * bool(
-        listed
+def _card(result: Result) -> Card:
+    reference, record, wrong = result.reference, result.record, wording.wrong_fields(result)
+    cosine = "" if result.similarity is None else f"; cosine {result.similarity:.3f}"
+    return Card(
+        wording.labels_of(result),
+        result.key,
+        wording.place(Path(reference.file).name, reference.line),
+        list(_quotation(reference.raw, wrong) if reference.raw else _citation(reference, result)),
+        list(_notes(result)),
+        list(_citation(record)) if record else [],
+        _link(record) if record else None,
+        list(filter(None, (wording.citations_line(result.citations) + cosine, wording.risk_warning(result)))),
+        [(wording.one_line(lead), _link(lead)) for lead in result.leads],
+        wording.search_links(result),
     )
 
 
-def _results(results: tuple[Result, ...]) -> str:
-    return "<div class='results'>\n" + "\n".join(map(_result, results)) + "\n</div>"
-
-
-def _result(result: Result) -> str:
-    reference = result.reference
-    labels = [wording.status_of(result)] + ["retracted"] * result.retracted
-    badges = "".join(f"<span class='badge is-{label}'>{_MARKS[label]} {label}</span>" for label in labels)
-    notes = [
-        wording.field_sentence(name, field)
-        for name, field in wording.wrong_fields(result).items()
-        if name in ("doi", "arxiv")
-    ]
-    notes += [
-        f"{name}: {field.note}"
-        for name, field in wording.wrong_fields(result).items()
-        if field.note and name not in ("doi", "arxiv")
-    ]
-    notes += [wording.field_sentence(name, field) for name, field in wording.minor_fields(result).items()]
-    notes += [note for note in result.notes if note.code != "minor"]
-    notes += [*([f"accepted: {result.accepted}"] if result.accepted is not None else [])]
+def _notes(result: Result) -> Iterator[str]:
+    for name, field in wording.wrong_fields(result).items():
+        if name in IDENTIFIERS or result.reference.raw:
+            yield wording.field_sentence(name, field)
+        elif field.note:
+            yield f"{name}: {field.note}"
+    yield from (wording.field_sentence(name, field) for name, field in wording.minor_fields(result).items())
+    yield from (note for note in result.notes if note.code != "minor")
+    if result.accepted is not None:
+        yield f"accepted: {result.accepted}"
     if result.record and (unchecked := [name for name, field in result.fields.items() if field.label == "unchecked"]):
-        notes.append("not checked: " + ", ".join(unchecked))
-    cited = text(reference.raw) if reference.doubtful and not result.record else _citation(reference, result)
-    return (
-        f"<article class='{' '.join(labels)}'><header>{badges} <code>{text(result.key)}</code> "
-        f"<small>{text(Path(reference.file).name)}:{reference.line}</small></header>"
-        f"<div><h2>As cited</h2><p>{cited}</p>{''.join(f'<p class=note>{text(note)}</p>' for note in notes)}</div>"
-        f"<div>{''.join(_authentic(result))}</div></article>"
-    )
+        yield "not checked: " + ", ".join(unchecked)
 
 
-def _authentic(result: Result) -> Iterator[str]:
-    if record := result.record:
-        cosine = "" if result.similarity is None else f"; cosine {result.similarity:.3f}"
-        yield f"<h2>On record</h2><p>{_citation(record)} {_link(record)}</p>"
-        yield f"<p class='note'>{text(wording.citations_line(result.citations))}{cosine}</p>"
-        if warning := wording.risk_warning(result):
-            yield f"<p class='note'>{text(warning)}</p>"
-    elif result.leads:
-        yield "<h2>Nearest real works (leads only)</h2>"
-        yield from (f"<p class='note'>{text(wording.one_line(lead))} {_link(lead)}</p>" for lead in result.leads)
-    else:
-        yield "<h2>On record</h2><p class='note'>No record.</p>"
+def _link(record: Record) -> Link:
+    return wording.source_name(record.source), wording.link_of(record)
 
 
-def _link(record: Record) -> str:
-    name, link = text(wording.source_name(record.source)), wording.link_of(record)
-    return f"<a href='{escape(link)}' rel='noreferrer'>{name}</a>" if link else f"({name})"
+def _quotation(raw: str, wrong: dict[Field, FieldResult]) -> Iterator[Piece]:
+    """The author's own words. A wrong value is marked if it stands in them just once."""
+    raw, done = wording.shortened(raw, _LONGEST_QUOTATION), 0
+    for start, name in sorted((raw.index(f.cited), name) for name, f in wrong.items() if raw.count(f.cited) == 1):
+        if start >= done:
+            yield raw[done:start], "plain"
+            yield from _marked(name, wrong[name].cited, wrong[name])
+            done = start + len(wrong[name].cited)
+    yield raw[done:], "plain"
 
 
-def _citation(work: Work, result: Result | None = None) -> str:
-    """In APA's order. With a result, its wrong parts are marked."""
-
-    def part(name: Field, pattern: str) -> str:
+def _citation(work: Work, result: Result | None = None) -> Iterator[Piece]:
+    """With a result, its wrong parts are marked."""
+    for name, (before, after) in _AROUND.items():
         value = wording.shortened(work.text_of(name), _LONGEST_VALUE)
         field = result.fields.get(name) if result else None
-        pieces = [(value, False)]
-        if field and field.wrong:
-            pieces = wording.spans(name, value, field.found if field.label == "partial" else None)
-            pieces = pieces if any(wrong for _, wrong in pieces) else [(value, True)]
-        marked = "".join(f"<b class='wrong'>{text(piece)}</b>" if wrong else text(piece) for piece, wrong in pieces)
-        return pattern.format(marked) if value else ""
+        is_repeated = name == "arxiv" and value in work.doi + work.venue
+        if value and not is_repeated:
+            yield before, "plain"
+            yield from _marked(name, value, field)
+            yield "" if value.endswith((".", "?", "!")) and after == "." else after, "plain"
 
-    place = part("venue", "<i>{}</i>") + part("volume", ", {}") + part("issue", "({})") + part("pages", ", {}")
-    title = part("title", "{}" if work.title.endswith((".", "?", "!")) else "{}.")
-    identifier = part("doi", "doi:{}") + part("arxiv", " arXiv:{}") * (work.arxiv not in work.doi + work.venue)
-    parts = (part("authors", "{}"), part("year", "({})."), title, place.lstrip(", ") + "." * bool(place), identifier)
-    return " ".join(filter(None, parts))
+
+def _marked(name: Field, value: str, field: FieldResult | None) -> list[Piece]:
+    if not (field and field.wrong):
+        return [(value, "venue" if name == "venue" else "plain")]
+    spans = wording.spans(name, value, field.found if field.label == "partial" else None)
+    if not any(is_wrong for _, is_wrong in spans):
+        return [(value, "wrong")]
+    return [(text, "wrong" if is_wrong else "plain") for text, is_wrong in spans]

@@ -5,15 +5,16 @@ import re
 from refcheck.model import Report, Result
 from refcheck.report import wording
 
+_LONGEST_QUOTATION = 400
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
 
 def render(report: Report) -> str:
     rows = [
-        f"| {_text(f'{p.file}:{p.line}')} | {_text(p.key)} | {p.code.replace('_', ' ')} | {_text(p.message)} |"
+        f"| {_text(wording.place(p.file, p.line))} | {_text(p.key)} | {p.code.replace('_', ' ')} | {_text(p.message)} |"
         for p in report.problems
     ]
-    rows += [_row(result) for result in report if wording.needs_attention(result) or result.minor]
+    rows += [_row(result) for result in wording.worst_first(report) if wording.needs_attention(result) or result.minor]
     parts = ["## refcheck", wording.summary_line(report), *(f"> {_text(warning)}" for warning in report.warnings)]
     if rows:
         parts.append("\n".join(["| Where | Key | Finding | Details |", "|---|---|---|---|", *rows]))
@@ -22,10 +23,8 @@ def render(report: Report) -> str:
 
 def _row(result: Result) -> str:
     reference = result.reference
-    finding = ", ".join(
-        [wording.status_of(result)] + ["retracted"] * result.retracted + ["accepted"] * (result.accepted is not None)
-    )
-    details = [f"“{wording.shortened(reference.title, 200)}”"] * bool(reference.title)
+    finding = ", ".join(wording.labels_of(result)) + ("" if result.accepted is None else ", accepted")
+    details = [f"“{wording.shortened(text, _LONGEST_QUOTATION)}”"] if (text := wording.quoted(reference)) else []
     details += [wording.field_sentence(name, field) for name, field in wording.wrong_fields(result).items()]
     details += [wording.field_sentence(name, field) for name, field in wording.minor_fields(result).items()]
     details += [note for note in result.notes if note.code != "minor"]
@@ -38,7 +37,7 @@ def _row(result: Result) -> str:
         if link := wording.link_of(record):
             cells.append(f"[{name}](<{link.replace('|', '%7C')}>)")
     cells += [f"[search {name}](<{link}>)" for name, link in wording.search_links(result).items()]
-    place = _text(f"{reference.file}:{reference.line}")
+    place = _text(wording.place(reference.file, reference.line))
     return f"| {place} | {_text(result.key)} | **{finding}** | {'<br>'.join(cells)} |"
 
 

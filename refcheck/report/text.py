@@ -29,10 +29,9 @@ def findings(report: Report, verbose: bool = False) -> str:
     unchecked = [] if verbose else [result for result in shown if _is_merely_unchecked(result)]
     if len(unchecked) > _MOST_UNCHECKED_IN_FULL:
         shown = [result for result in shown if not _is_merely_unchecked(result)]
-    blocks = [(p.file, p.line, _problem(p, report)) for p in report.problems]
-    blocks += [(r.reference.file, r.reference.line, "\n".join(_result(r, verbose))) for r in shown]
-    files = {file: order for order, file in enumerate(dict.fromkeys(file for file, _, _ in blocks))}
-    texts = [text for _, _, text in sorted(blocks, key=lambda block: (files[block[0]], block[1]))]
+    texts = [_problem(problem, report) for problem in report.problems if report.problem_fails(problem)]
+    texts += ["\n".join(_result(result, verbose)) for result in wording.worst_first(shown)]
+    texts += [_problem(problem, report) for problem in report.problems if not report.problem_fails(problem)]
     texts += _unchecked(unchecked) if len(unchecked) > _MOST_UNCHECKED_IN_FULL else []
     return "".join(text + ("\n\n" if "\n" in text or text is texts[-1] else "\n") for text in texts)
 
@@ -59,7 +58,7 @@ def _label(word: str) -> str:
 
 
 def _place(file: str, line: int) -> str:
-    return style(f"{inert(file)}:{line}", bold=True)
+    return style(inert(wording.place(file, line)), bold=True)
 
 
 def _problem(problem: Problem, report: Report) -> str:
@@ -81,7 +80,7 @@ def _result(result: Result, verbose: bool) -> Iterator[str]:
     yield f"{place}: {', '.join(map(_label, labels))}: {key}: {inert(wording.headline(result))}{accepted}"
     if accepted and not verbose:
         return
-    if "title" not in wording.wrong_fields(result) and (title := reference.title or reference.raw):
+    if (reference.raw or "title" not in wording.wrong_fields(result)) and (title := wording.quoted(reference)):
         yield f"    “{inert(wording.shortened(title, _LONGEST_VALUE))}”"
     for name, field in wording.wrong_fields(result).items():
         yield from _field(name, field)
@@ -91,7 +90,7 @@ def _result(result: Result, verbose: bool) -> Iterator[str]:
         yield _row("unchecked", ", ".join(unchecked))
     yield from (_row("note", inert(note)) for note in wording.further_notes(result))
     yield from (_row("nearest", inert(f"{wording.one_line(lead)} {wording.link_of(lead)}")) for lead in result.leads)
-    if result.reason == "suspect":
+    if result.reason != "source_failed":
         yield from (_row("search", link) for link in wording.search_links(result).values())
     if record:
         yield _row("record", wording.link_of(record) or inert(wording.source_name(record.source)))

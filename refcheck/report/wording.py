@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import quote_plus
 
 from rapidfuzz.distance import Indel
 
-from refcheck.model import Citations, Field, FieldResult, Record, Report, Result
+from refcheck.model import Citations, Field, FieldResult, Record, Reference, Report, Result
 from refcheck.profiles import profile_of
 from refcheck.text.words import squash
 
@@ -16,6 +16,8 @@ STATUSES = ("correct", "partial", "fabricated", "suspect", "unverified")
 Level = Literal["error", "warning", "note"]
 Span = tuple[str, bool]  # some text, and whether it is wrong
 
+_WORST_FIRST = ("fabricated", "suspect", "retracted", "partial", "unverified", "minor", "accepted", "correct")
+_UNITS = {"pdf": "page", "docx": "paragraph"}  # what a line's number counts in these
 _LONGEST_QUERY = 200
 _PIECES_OF_CONTEXT = 4  # two words, and the gaps after them
 _SEARCHES = {
@@ -72,12 +74,46 @@ def status_of(result: Result) -> str:
     return "suspect" if result.reason == "suspect" else result.verdict
 
 
+def labels_of(result: Result) -> list[str]:
+    return [status_of(result), "retracted"] if result.retracted else [status_of(result)]
+
+
+def counts_of(report: Report) -> dict[str, int]:
+    counts = Counter(label for result in report for label in labels_of(result))
+    return {label: counts[label] for label in (*STATUSES, "retracted")}
+
+
+def worst_first(results: Iterable[Result]) -> list[Result]:
+    """Those that are equally bad keep their order."""
+
+    def rank(result: Result) -> int:
+        labels = ["accepted"] if result.accepted is not None else labels_of(result)
+        return min(map(_WORST_FIRST.index, [*labels, "minor"] if result.minor else labels))
+
+    return sorted(results, key=rank)
+
+
+def place(file: str, line: int) -> str:
+    if not line:
+        return file
+    unit = _UNITS.get(file.lower().rpartition(".")[2])
+    return f"{file}, {unit} {line}" if unit else f"{file}:{line}"
+
+
+def quoted(reference: Reference) -> str:
+    """The author's own words, if the reference was written out, and otherwise its title."""
+    return reference.raw or reference.title
+
+
 def search_links(result: Result) -> dict[str, str]:
     """Where to look for a work that was not found."""
     reference = result.reference
     if result.verdict == "correct" or (result.record and result.reason != "suspect"):
         return {}
-    query = quote_plus(shortened(inert(reference.title or reference.raw), _LONGEST_QUERY), errors="replace")
+    query = quote_plus(
+        shortened(inert(reference.raw if reference.doubtful else reference.title or reference.raw), _LONGEST_QUERY),
+        errors="replace",
+    )
     return {name: opening + query for name, opening in _SEARCHES.items()} if query else {}
 
 
@@ -120,12 +156,11 @@ def counted(count: int, noun: str) -> str:
 
 
 def summary_line(report: Report) -> str:
-    statuses = Counter(map(status_of, report))
-    counts = {status: statuses[status] for status in STATUSES}
+    counts = counts_of(report)
     noted = sum(result.minor and result.verdict == "correct" for result in report)
-    counts["retracted"] = sum(result.retracted for result in report)
     counts["accepted"] = sum(result.accepted is not None for result in report)
     counts["unreadable"] = sum(problem.code == "unreadable_entry" for problem in report.problems)
+    counts["file(s) not read"] = sum(problem.code == "unreadable_file" for problem in report.problems)
     parts = f"{counts.pop('correct'):,} correct" + (f" ({noted:,} with minor differences)" if noted else "")
     parts += "".join(f", {count:,} {name}" for name, count in counts.items() if count)
     incomplete = "" if report.complete else " (incomplete: a source that was needed did not answer)"
@@ -163,7 +198,7 @@ def _key(name: Field, piece: str) -> str:
 def annotations(report: Report) -> Iterator[Annotation]:
     for problem in report.problems:
         level: Level = "error" if report.problem_fails(problem) else "warning"
-        yield Annotation(problem.code, level, problem.file, problem.line, problem.key, problem.message)
+        yield Annotation(problem.code, level, problem.file, problem.line or 1, problem.key, problem.message)
     for result in report:
         yield from _annotations_of(result, report.fail_on)
 

@@ -1,12 +1,11 @@
 """One row for each reference of a study."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from refcheck.model import Field, Result
-from refcheck.report.wording import inert, status_of
+from refcheck.report import spreadsheet
+from refcheck.report.wording import status_of
 
 SCHEMA_FIELDS: tuple[Field, ...] = ("authors", "year", "title", "venue", "volume", "issue", "pages")
 
@@ -38,15 +37,5 @@ def row_of(result: Result) -> Row:
 
 
 def as_csv(rows: Sequence[Row]) -> str:
-    stream = io.StringIO()
-    writer = csv.writer(stream)
-    writer.writerow([*Row._fields[:-1], *(f"{name}_label" for name in SCHEMA_FIELDS)])
-    writer.writerows([*map(_cell, row[:-1]), *row.labels.values()] for row in rows)
-    return stream.getvalue()
-
-
-def _cell(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    if not isinstance(value, str):
-        return value
-    return "'" * inert(value).lstrip().startswith(("=", "+", "-", "@")) + inert(value)
+    head = [*Row._fields[:-1], *(f"{name}_label" for name in SCHEMA_FIELDS)]
+    return spreadsheet.as_csv([head, *([*row[:-1], *row.labels.values()] for row in rows)])

@@ -63,7 +63,8 @@ _JOURNAL_AS_NAME = re.compile(r", (?:J\.|IEEE|ACM) (?:[A-Z][a-z]{1,7}\.,? ){2,5}
 _EDITORS = re.compile(r"[,.]? ?(?:\((?:[eE]ds?|[eE]ditors?|Hrsg|Hg|dir)\.?\)|(?:[eE]ds?\.|editors?\b))")
 _WHEN = r"(?:1[5-9]|20)\d\d[a-z]?"
 _DATE = re.compile(
-    rf"[\s,.:;]*(?:[(\[] ?(?P<bracketed>(?:\d\d?\.? )?(?:[A-Z][a-zä]+\.?,? )?{_WHEN}\b[^()\[\]]{{0,25}}|[ns]\. ?d\.|in p\w+"
+    rf"[\s,.:;]*(?:[(\[] ?(?P<bracketed>(?:\d\d?\.? )?(?:[A-Z][a-zä]+\.?,? )?{_WHEN}\b[^()\[\]]{{0,25}}"
+    r"|[ns]\. ?d\.|in p\w+"
     rf"|forthcoming|submitted)[)\]]"
     rf"|(?P<bare>{_WHEN})(?=[.,:;]| [{_CAPITAL[1:-1]}“\"‘]))"
 )

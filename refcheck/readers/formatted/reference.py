@@ -50,7 +50,7 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
 
 def _respaced(text: str) -> str:
     """Text copied from a PDF has spaces on the wrong side of its punctuation."""
-    text = text.replace("``", "“").replace("''", "”").replace("‑", "-").replace("↵", "ff")
+    text = text.replace("``", "“").replace("''", "”").replace("‑", "-").replace("↵", "ff").replace("( ", "(")
     text = _THOUSANDS.sub(lambda pages: re.sub(r"(?<=\d) (?=\d)", "", pages[0]), text)
     text = re.sub(r" ,([\"”])", r",\1 ", text)
     text = re.sub(r"(?<![.,]) ([.,])(?! ?\.|NET|\d)", r"\1 ", text)

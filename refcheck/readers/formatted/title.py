@@ -11,7 +11,8 @@ _SOURCE_CUE = re.compile(
     r"(?:[Ii]n ?:|In (?!vi[tv]|situ|search|defen|praise)|in (?:Proc|[A-Z\d])|Proc\b|Proceedings\b|(?i:arxiv"
     r"|biorxiv|preprint)\b|CoRR\b"
     r"|(?i:(?:ph\. ?d\.?|phd|master['’]?s|doctoral|m\.?sc?\.?) (?:thesis|diss))|Tech(?:nical|\.) [rR]ep|Unpublished\b"
-    r"|Retrieved\b|Available\b|(?:Paper|Poster(?: session)?) presented|IEEE Trans|Journal of|J\.? [A-Z]|(?:[Vv]ol|[Pp]p)\. ?\d"
+    r"|Retrieved\b|Available\b|(?:Paper|Poster(?: session)?) presented|IEEE Trans"
+    r"|Journal of|J\.? [A-Z]|(?:[Vv]ol|[Pp]p)\. ?\d"
     r"|\d{4} In [A-Z]|\(?(?:19|20)\d\d[a-z]?\)?\.?$)"
 )
 # Nature sets only a change of font between a title and its proceedings.

@@ -1,0 +1,1 @@
+"""Many submissions, checked together and reported one by one."""
