@@ -17,7 +17,8 @@ _OWN_OPENINGS = re.compile(
     rb'\{"schema": \d+, "complete"'
     rb'|\{\s*"\$schema": "[^"]*sarif[^{]*\{\s*"tool": \{\s*"driver": \{\s*"name": "refcheck"'
     rb"|SQLite format 3\0[\s\S]{52}RFCK"
-    rb'|\{\s*"version": \d+,\s*"references": \d+,\s*"verdicts"|key,domain,title,verdict,score,|submission,references,fabricated,'
+    rb'|\{\s*"version": \d+,\s*"references": \d+,\s*"verdicts"'
+    rb"|key,domain,title,verdict,score,|submission,references,fabricated,"
     rb'|\{"version": \d+, "request"'
 )
 _OWN_MARKDOWN = re.compile(rb"## refcheck\s+" + _SUMMARY)

@@ -1,5 +1,6 @@
 """The kind of difference between a cited venue and a record's."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from rapidfuzz.distance import Indel
@@ -24,6 +25,15 @@ _SIMILAR, _OTHER = Difference.SIMILAR_NAME(), Difference.OTHER_VENUE()
 
 def venue_difference(reference: Reference, record: Record, same_place: bool = False) -> Finding:
     """`same_place`: the volume and first page agree, so a name that is merely close is probably the same."""
+    finding = _venue_difference(reference, record, same_place)
+    if not finding.agrees and reference.venue and f" J. {reference.venue}" in reference.raw:
+        # In "Quill, M. J. Am. Chem. Soc.", the J. was read as an initial.
+        journal = _venue_difference(replace(reference, venue=f"J. {reference.venue}"), record, same_place)
+        return journal if journal.agrees else finding
+    return finding
+
+
+def _venue_difference(reference: Reference, record: Record, same_place: bool) -> Finding:
     cited, found = claim_of(reference), names_of(record)
     if cited.sort == "preprint" and record.kind == "preprint":
         return SAME if record.arxiv or not cited.is_arxiv else NOT_ON_RECORD

@@ -120,11 +120,14 @@ def _without_running_heads(pages: list[list[_Line]]) -> list[list[_Line]]:
     edges = list(map(_set_apart, pages))
     counts = Counter(shape for lines in edges for shape in {shape for line in lines for shape in _shapes(line)})
 
+    inner = {line.text for page, edge in zip(pages, edges, strict=True) for line in page if line not in edge}
+
     def is_running(line: _Line) -> bool:
-        # Two references may end alike, each at the top of a page.
+        # Two references may end alike, each near the top of a page.
         may_end_a_reference = line.text.endswith(".")
-        fewest = max(3, len(pages) // 2) if may_end_a_reference else 2
-        return max(counts[shape] for shape in _shapes(line)) >= fewest and not is_heading(line.text)
+        if is_heading(line.text) or (may_end_a_reference and line.text in inner):
+            return False
+        return max(counts[shape] for shape in _shapes(line)) >= (max(3, len(pages) // 2) if may_end_a_reference else 2)
 
     return [
         [line for line in page if not (line in edge and is_running(line))]

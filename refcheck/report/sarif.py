@@ -17,6 +17,7 @@ _RULES = {
     "minor": "A field differs from the record in a way that noise explains",
     "retracted": "The work has been retracted",
     "unverified": "The reference could not be confirmed or ruled out",
+    "unreadable_file": "The file cannot be read",
     "unreadable_entry": "The entry cannot be read",
     "duplicate_key": "The key is used twice",
     "missing_entry": "A cited key has no entry",

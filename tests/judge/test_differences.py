@@ -57,6 +57,7 @@ CASES = [
     ("other_script", "title", "minor", {"record": {"title": "Приливы и выдры"}}, {"record": {"title": "Kelp"}}, "other_title"),
     ("loosely_described", "authors", "minor", {"author": "Al Other", "record": {"kind": "software"}}, {"author": "Al Other"}, "other_people"),
     ("misread", "year", "minor", {"text": APA + " (first printed 2018)."}, {"text": APA}, "other_year"),
+    ("not_read", "year", "minor", {"text": APA.replace(" (2011)", "") + ", 2003rev"}, {"text": APA}, "other_year"),
     ("symbols", "title", "minor", {"title": TITLE + " 171Yb", "record": {"title": TITLE + " Yb171"}}, {"title": TITLE + " 171Yb", "record": {"title": TITLE + " 173Yb"}}, "changed_words"),
     ("tag", "title", "minor", {"title": TITLE + ". [Review] [45 refs]"}, {"title": TITLE + ": A review"}, "added_subtitle"),
     ("typo", "title", "minor", swap("foraging", "forgaing"), swap("foraging", "farming"), "changed_words"),

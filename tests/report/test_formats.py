@@ -26,7 +26,14 @@ def bib(services, write):
 
 def test_text_shows_problems_and_with_v_everything(run, bib):
     text = run(bib).stdout
-    assert text.startswith("my refs.bib:1: partial: a: wrong volume\n")
+    assert re.findall(r"^my refs.bib:\d+: (\w+)", text, re.M) == [
+        "error",
+        "fabricated",
+        "retracted",
+        "partial",
+        "unverified",
+    ]
+    assert "my refs.bib:1: partial: a: wrong volume\n" in text
     assert "      cited   9\n      found   41 (Crossref)\n    record    https://doi.org/10.5000/otters\n" in text
     assert re.search(r"250 citations \(OpenAlex, [\d-]+\), transition regime", run(bib, "-v").stdout)
     assert text.endswith("5 references: 2 correct, 1 partial, 1 fabricated, 1 unverified, 1 retracted, 1 unreadable\n")

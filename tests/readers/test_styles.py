@@ -1,0 +1,80 @@
+"""Styles beyond the common ones, tables, and what is refused."""
+
+import json
+import re
+
+import docx
+import pytest
+
+import refcheck
+from refcheck.readers.formatted.styles import REWRITES
+
+TITLE = "Tidal rhythms of coastal otters"
+ITEM = f"Quill, M. (2018). {TITLE}. Marine Behaviour, 41, 379-423."
+FIELDS = ("Quill", TITLE, 2018, "41")
+
+
+def fields(reference):
+    return reference.authors[0].family.title(), reference.title, reference.year, reference.volume
+
+
+@pytest.mark.parametrize("name", REWRITES)
+def test_each_rewrite_does_what_its_example_shows(name):
+    pattern, replacement, (before, after) = REWRITES[name]
+    assert re.sub(pattern, replacement, before) == after
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"QUILL M, OSEI G, VARK L, 等. {TITLE}[J]. Marine Behaviour, 2018, 41(3): 379-423.",
+        f"QUILL, M.; OSEI, G. {TITLE}. Marine Behaviour, v. 41, n. 3, p. 379-423, 2018.",
+        f"Marta Quill & Lena Vark, {TITLE}, 41 Shore L. Rev. 379, 381 (2018).",
+        f"Marta Quill, ‘{TITLE}’ (2018) 41 Shore Law Review 379.",
+        f"Authors,Title,Year,Source title,Volume\nQuill M.; Osei G.,{TITLE},2018,Marine Behaviour,41\n",
+        f"PT\tAU\tTI\tSO\tVL\tPY\nJ\tQuill, M; Osei, G\t{TITLE}\tMARINE BEHAVIOUR\t41\t2018\n",
+        rf"\bib{{a}}{{article}}{{author={{Quill, M.}}, title={{{TITLE}}},"
+        rf" journal={{Tides}}, volume={{41}}, date={{2018}}}}",
+        rf"\bibitem{{a}} Quill, M. \APACrefYearMonthDay{{2018}}{{}}{{}}. \APACrefatitle{{x}}{{{TITLE}}}."
+        r" \APACjournalVolNumPages{Tides}{41}{3}{379--423}.",
+    ],
+)
+def test_the_same_work_in_each_form(text):
+    assert list(map(fields, refcheck.parse(text))) == [FIELDS]
+
+
+def test_names_are_settled_by_the_whole_list():
+    [reference] = refcheck.parse(f"Friedhelm Quill, Ben Osei, and Surya Vark. {TITLE}, 2023.")
+    assert [name.family for name in reference.authors] == ["Quill", "Osei", "Vark"]
+    assert not reference.doubtful
+
+
+def test_works_under_one_number():
+    text = "(1) (a) Quill, M. Tides 1991, 113, 5392–5397. (b) Osei, G. Tides 1992, 114, 1–9.\n(2) " + ITEM
+    assert [(r.key, r.year) for r in refcheck.parse(text)] == [("1a", 1991), ("1b", 1992), ("2", 2018)]
+
+
+def test_a_gap_in_a_numbered_list_is_a_finding():
+    [problem] = refcheck.parse("".join(f"[{n}] {ITEM}\n" for n in (1, 2, 4, 5))).problems
+    assert (problem.code, problem.line) == ("suspect_entry", 3)
+
+
+@pytest.mark.parametrize(
+    ("name", "opening", "called"),
+    [("a.txt", r"{\rtf1 ", "RTF"), ("a.txt", "%0 Journal Article\n", "EndNote"), ("a.odt", "", "OpenDocument")],
+)
+def test_a_format_that_is_not_read_is_named(write, name, opening, called):
+    with pytest.raises(refcheck.ReadError, match=called):
+        refcheck.read(write(name, opening + ITEM))
+
+
+def test_a_citation_field_in_word_is_read_without_a_list():
+    item = {"title": TITLE, "author": [{"family": "Quill"}], "issued": {"date-parts": [[2018]]}, "volume": "41"}
+    code = "ADDIN ZOTERO_ITEM CSL_CITATION " + json.dumps({"citationItems": [{"itemData": item}]})
+    document = docx.Document()
+    for _ in range(2):
+        field = docx.oxml.OxmlElement("w:fldSimple")
+        field.set(docx.oxml.ns.qn("w:instr"), code)
+        document.add_paragraph("Otters follow the tide.")._p.append(field)
+    document.save("a.docx")
+    assert list(map(fields, refcheck.read("a.docx"))) == [FIELDS]
