@@ -34,6 +34,7 @@ def check(
     timeout: float | None = None,
     mailto: str | None = None,
     openalex_key: str | None = None,
+    ncbi_key: str | None = None,
     cache_dir: AnyPath | None = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:

@@ -11,21 +11,16 @@ from pathlib import Path
 from typing import IO
 
 from refcheck.errors import ReadError
-from refcheck.readers.recognise import ARCHIVE_SUFFIXES
 
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, zlib.error, LZMAError, EOFError, gzip.BadGzipFile, UnicodeError)
 _ZIP_ENCRYPTED = 0x1
 
 
-def is_archive(path: Path) -> bool:
-    return path.name.lower().endswith(ARCHIVE_SUFFIXES) and not path.is_dir()
-
-
 @contextmanager
-def members_of(path: Path) -> Iterator[Iterator[tuple[str, IO[bytes]]]]:
+def members_of(path: Path, raw: IO[bytes]) -> Iterator[Iterator[tuple[str, IO[bytes]]]]:
     """Each with its name. A gzip file that is not a tar has one, named as it is but for the suffix."""
     try:
-        yield _members(path)
+        yield _members(path, raw)
     except _DAMAGE:
         raise ReadError(str(path), "not an archive, or a damaged one") from None
     except NotImplementedError:
@@ -34,20 +29,20 @@ def members_of(path: Path) -> Iterator[Iterator[tuple[str, IO[bytes]]]]:
         raise ReadError(str(path), (error.strerror or "a damaged archive").lower()) from None
 
 
-def _members(path: Path) -> Iterator[tuple[str, IO[bytes]]]:
+def _members(path: Path, raw: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
     if path.suffix.lower() == ".zip":
-        with zipfile.ZipFile(path) as archive:
+        with zipfile.ZipFile(raw) as archive:
             for entry in archive.infolist():
                 if entry.flag_bits & _ZIP_ENCRYPTED:
                     raise ReadError(str(path), "the archive is encrypted")
                 if not entry.filename.endswith(("/", "\\")):
                     with archive.open(entry) as stream:
                         yield entry.filename.replace("\\", "/"), stream
-    elif tarfile.is_tarfile(path):
-        with tarfile.open(path) as tar:
+    elif tarfile.is_tarfile(raw):
+        with tarfile.open(fileobj=raw) as tar:
             for member in tar:
                 if member.isfile() and (content := tar.extractfile(member)):
                     yield member.name, content
     else:
-        with gzip.open(path) as single:
+        with gzip.open(raw) as single:
             yield path.stem, single  # type: ignore[misc]

@@ -13,7 +13,11 @@ class ReadError(RefcheckError):
         self.file, self.cause, self.line = file, cause, line
 
     def __reduce__(self) -> tuple[type, tuple[str, str, int | None]]:
-        return ReadError, (self.file, self.cause, self.line)  # it crosses between processes
+        return type(self), (self.file, self.cause, self.line)  # it crosses between processes
+
+
+class NoReferencesError(ReadError):
+    """A sound file that has no references in it."""
 
 
 class MissingExtraError(RefcheckError):

@@ -9,12 +9,16 @@ QuestionKind = Literal[
     "doi",  # the record of a DOI, in a batch
     "single",  # the same, alone: slower, but follows aliases
     "handle",  # whether a DOI is registered anywhere
+    "pmid",  # the record of a PMID or a PMCID
+    "isbn",  # the book that has an ISBN
+    "place",  # the article at "journal|year|volume|page"
     "versions",  # every version of an arXiv preprint
     "title",  # works with this title
     "loose",  # works with a title like it
     "search",  # the works nearest to a whole reference
     "venue",  # any works from this venue and year
 ]
+BY_IDENTIFIER = ("doi", "single", "handle", "pmid", "isbn", "versions")
 
 
 class Question(NamedTuple):
@@ -46,4 +50,4 @@ class Failure(NamedTuple):
 
 def is_absence(question: Question, answer: Answer) -> bool:
     """Whether an answer may lack something that has been indexed since. Any search may."""
-    return question.kind not in ("doi", "single", "handle", "versions") or not (answer.records or answer.registered)
+    return question.kind not in BY_IDENTIFIER or not (answer.records or answer.registered)

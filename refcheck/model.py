@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, get_args, overload
 
-Field = Literal["title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv"]
+Field = Literal["title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv", "pmid", "isbn"]
 Label = Literal["correct", "partial", "fabricated", "unchecked"]
 Verdict = Literal["correct", "partial", "fabricated", "unverified"]
 Reason = Literal["suspect", "source_failed", "not_covered", "too_new", "ambiguous", "unparsed", "not_in_library"]
@@ -48,6 +48,8 @@ class Work:
     pages: str = ""
     doi: str = ""  # bare and lower-case
     arxiv: str = ""  # bare, without a version
+    pmid: str = ""  # digits, or a PMCID
+    isbn: str = ""  # thirteen digits, if it is a sound one
     url: str = ""
 
     def text_of(self, name: Field) -> str:
@@ -85,10 +87,15 @@ class Record(Work):
     early_year: int | None = None  # when it may have been readable, ahead of its publication
     online_only: bool = False  # its only date is the online one
     article_number: str = ""
+    other_identifiers: tuple[str, ...] = ()  # its PMCID, and the ISBNs of other bindings
+    publisher: str = ""
     editors: tuple[Name, ...] = ()
     citations: int | None = None
     retracted: bool = False
     notices: tuple[str, ...] = ()  # other than retraction: "correction", "expression of concern" ...
+
+    def has_identifier(self, name: Field, value: str) -> bool:
+        return value in self.other_identifiers or value.rstrip("/") == self.text_of(name).rstrip("/") != ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,11 +21,15 @@ class Profile(NamedTuple):
     role: Role
     contradicts: tuple[Field, ...] = FIELDS  # any source may confirm any field
     defects: tuple[str, ...] = ()  # kinds of difference that its records show against sound references
+    habits: tuple[str, ...] = ()  # kinds so common with it that they are not worth a note
     doi_prefixes: tuple[str, ...] = ()  # of the DOIs that it owns. Crossref is asked for those that nobody claims
     holds_doi_records: bool = False  # its record of a DOI is the registered one
     knows_retractions: bool = False
     counts_citations: bool = False  # better than the registries do
     shares_hits: bool = True  # the titles of a batch compete for one list of hits
+    is_specialist: bool = False  # it holds one field's works, so a search of it that fails leaves the others' standing
+    is_catalog: bool = False  # one record of a book stands for all of its editions
+    since_lock: int = 1  # the first version of the lock that can hold its answers
 
     @property
     def has_authority(self) -> bool:
@@ -53,9 +57,24 @@ OPENALEX = Profile(
     defects=("added_subtitle", "appended_author", "other_first_author", "near_year"),
     counts_citations=True,
 )
+PUBMED = Profile("pubmed", "PubMed", Role.INDEX, knows_retractions=True, is_specialist=True, since_lock=2)
+EUROPE_PMC = PUBMED._replace(id="europepmc", name="Europe PMC")
+OPEN_LIBRARY = Profile(
+    "openlibrary",
+    "Open Library",
+    Role.INDEX,
+    contradicts=("authors", "isbn"),
+    defects=("added_author", "appended_author", "dropped_author", "first_author_only", "other_first_author"),
+    habits=("added_subtitle", "tag"),
+    is_catalog=True,
+    since_lock=2,
+)
 LIBRARY = Profile("library", "your library", Role.LIBRARY, defects=("added_subtitle",), holds_doi_records=True)
 
-PROFILES = {profile.id: profile for profile in (CROSSREF, DATACITE, DOI_ORG, ARXIV, DBLP, OPENALEX, LIBRARY)}
+PROFILES = {
+    profile.id: profile
+    for profile in (CROSSREF, DATACITE, DOI_ORG, ARXIV, DBLP, OPENALEX, PUBMED, EUROPE_PMC, OPEN_LIBRARY, LIBRARY)
+}
 
 
 def profile_of(source: str) -> Profile:

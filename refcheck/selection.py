@@ -10,7 +10,7 @@ from refcheck.documents.document import Document
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Problem
 from refcheck.readers import bib_files, read, with_commented_out
-from refcheck.readers.recognise import ARCHIVE_SUFFIXES
+from refcheck.readers.recognise import is_archive
 
 T = TypeVar("T")
 _KEYS_IN_A_MESSAGE = 3
@@ -61,7 +61,7 @@ def _each(reader: Callable[[Path], T], paths: Iterable[Path], errors: list[ReadE
 
 
 def _read(path: Path) -> Bibliography:
-    if not path.name.lower().endswith(ARCHIVE_SUFFIXES):
+    if not is_archive(path):
         return read(path)
     from refcheck.submission import read_archive
 

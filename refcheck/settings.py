@@ -12,7 +12,8 @@ from refcheck.model import DEFAULT_FAIL_ON
 from refcheck.readers.files import read_text
 
 MAY_FAIL = ("partial", "fabricated", "suspect", "retracted", "minor", "unverified", "missing_entry", "duplicate_key")
-_ENVIRONMENT = {"mailto": "REFCHECK_MAILTO", "openalex_key": "OPENALEX_API_KEY", "cache_dir": "REFCHECK_CACHE_DIR"}
+_KEYS = {"openalex_key": "OPENALEX_API_KEY", "ncbi_key": "NCBI_API_KEY"}
+_ENVIRONMENT = {"mailto": "REFCHECK_MAILTO", "cache_dir": "REFCHECK_CACHE_DIR", **_KEYS}
 _LIST = "a string or a list of strings"
 # A settings file arrives with a repository, so it can name no host and no key.
 _FILE_KEYS = {
@@ -31,6 +32,7 @@ class Settings:
     cache_dir: Path | None  # None for no cache
     mailto: str = ""
     openalex_key: str = field(default="", repr=False)
+    ncbi_key: str = field(default="", repr=False)
     fail_on: frozenset[str] = DEFAULT_FAIL_ON
     library: tuple[Path, ...] = ()
     cited_in: tuple[Path, ...] = ()
@@ -55,7 +57,7 @@ def load_settings(options: Mapping[str, Any], near: Path | None = None) -> Setti
         from platformdirs import user_cache_path
 
         values["cache_dir"] = user_cache_path("refcheck", appauthor=False)
-    values |= {name: values.get(name, "").strip() for name in ("mailto", "openalex_key")}
+    values |= {name: values.get(name, "").strip() for name in ("mailto", *_KEYS)}
     values["cache_dir"] = Path(values["cache_dir"]).expanduser()
     return _checked(Settings(**values))
 
@@ -69,8 +71,9 @@ def _checked(settings: Settings) -> Settings:
         raise RefcheckError("the timeout must be more than 0 seconds")
     if settings.mailto and not re.fullmatch(r"[!-'*-?A-~]+@[\w.-]+", settings.mailto, re.ASCII):
         raise RefcheckError(f"the contact address {settings.mailto!r} is not an e-mail address")
-    if not re.fullmatch("[!-~]*", settings.openalex_key):
-        raise RefcheckError("OPENALEX_API_KEY holds a space or a character that no key has")
+    for name, variable in _KEYS.items():
+        if not re.fullmatch("[!-~]*", getattr(settings, name)):
+            raise RefcheckError(f"{variable} holds a space or a character that no key has")
     return settings
 
 
@@ -128,7 +131,11 @@ def _value(path: Path, key: str, value: Any) -> Any:
     name = key.replace("-", "_")
     if name not in _FILE_KEYS:
         known = ", ".join(known.replace("_", "-") for known in _FILE_KEYS)
-        hint = "a key belongs in the environment, as OPENALEX_API_KEY" if "key" in name else f"the settings are {known}"
+        hint = (
+            f"a key belongs in the environment, as {' or '.join(_KEYS.values())}"
+            if "key" in name
+            else f"the settings are {known}"
+        )
         raise error(f"unknown setting '{key}'; {hint}")
     strings = isinstance(value, str) or (isinstance(value, list) and all(isinstance(item, str) for item in value))
     fits = {"a string": type(value) is str, _LIST: strings, "a number": type(value) in (int, float)}

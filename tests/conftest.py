@@ -22,7 +22,9 @@ def services(_server, monkeypatch, tmp_path):
     """Every test works in a folder of its own, with its own cache, and can reach only the stand-in services."""
     _server.reset()
     routes._SLOTS.clear()  # a request that an earlier test left hanging holds one
-    for name in [name for name in os.environ if name.startswith(("REFCHECK_", "OPENALEX_", "OPENAI_", "GIT_"))]:
+    for name in [
+        name for name in os.environ if name.startswith(("REFCHECK_", "OPENALEX_", "NCBI_", "OPENAI_", "GIT_"))
+    ]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("REFCHECK_TEST_SERVER", _server.url)
     monkeypatch.setenv("REFCHECK_CACHE_DIR", str(tmp_path / "cache"))

@@ -1,4 +1,4 @@
-"""Small stand-ins for the six services, on one loopback port. They hold whatever works a test gives them."""
+"""Small stand-ins for the services, on one loopback port. They hold whatever works a test gives them."""
 
 import fnmatch
 import json
@@ -11,6 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, unquote, urlsplit
 from xml.sax.saxutils import escape
 
+from refcheck.sources import europe_pmc, openlibrary
 from refcheck.sources.dblp import CANARY
 
 FAULTS = {
@@ -40,6 +41,10 @@ class Paper:
     crossref: dict = field(default_factory=dict)  # replaces parts of that service's record
     openalex: dict = field(default_factory=dict)
     first_title: str = ""  # on arXiv
+    pmid: str = ""
+    pmcid: str = ""
+    isbn: str = ""
+    medline_type: str = "Journal Article"
 
     def __post_init__(self):
         if self.arxiv:
@@ -75,6 +80,34 @@ def datacite_item(paper):
     attributes = {"doi": paper.doi, "titles": [{"title": paper.title}], "publicationYear": paper.year}
     attributes |= {"creators": paper.people("givenName", "familyName")}
     return {"id": paper.doi, "attributes": attributes | {"types": {"resourceTypeGeneral": paper.kind.title()}}}
+
+
+def medline_item(paper):
+    place = {"volume": paper.volume, "issue": paper.issue, "journal": {"title": paper.venue}}
+    item = {"source": "MED", "pmid": paper.pmid, "pmcid": paper.pmcid, "title": paper.title + ".", "doi": paper.doi}
+    item |= {"authorList": {"author": paper.people("firstName", "lastName")}, "pubYear": str(paper.year)}
+    return item | {"journalInfo": place, "pageInfo": paper.pages, "pubTypeList": {"pubType": [paper.medline_type]}}
+
+
+def medline_xml(papers):
+    articles = "".join(
+        f"<PubmedArticle><MedlineCitation><PMID>{p.pmid}</PMID><Article><Journal><JournalIssue>"
+        f"<Volume>{p.volume}</Volume><Issue>{p.issue}</Issue><PubDate><MedlineDate>{p.year} May-Jun</MedlineDate>"
+        f"</PubDate></JournalIssue><Title>{p.venue}</Title></Journal><ArticleTitle>{p.title}.</ArticleTitle>"
+        f"<Pagination><MedlinePgn>{p.pages}</MedlinePgn></Pagination><AuthorList>"
+        + "".join(
+            "<Author><ForeName>{}</ForeName><LastName>{}</LastName></Author>".format(*n.split()) for n in p.authors
+        )
+        + f"</AuthorList><PublicationTypeList><PublicationType>{p.medline_type}</PublicationType></PublicationTypeList>"
+        "</Article></MedlineCitation></PubmedArticle>\n"
+        for p in papers
+    )
+    return f"<PubmedArticleSet>{articles}</PubmedArticleSet>"
+
+
+def _has_a_phrase(paper, query):
+    title = " ".join(re.findall(r"\w+", paper.title.lower()))
+    return any(phrase in title for phrase in re.findall(r'(?<!auth:)(?<!author:)"(\w[\w ]+)"', query.lower()))
 
 
 def _words(text):
@@ -167,6 +200,45 @@ class Services(ThreadingHTTPServer):
                     row |= {"type": "#Article" if paper.kind == "journal-article" else "#Inproceedings"}
                     rows += [row | {"ordinal": i, "name": name} for i, name in enumerate(paper.authors, 1)]
         return {"results": {"bindings": [{k: {"value": str(v)} for k, v in row.items()} for row in rows]}}
+
+    def europepmc(self, path, params):
+        query = params["query"].lower()
+        hits = [
+            medline_item(paper)
+            for paper in (*self.held("medline"), Paper(europe_pmc.CANARY, ["Some One"], 1990))
+            if f"pmcid:{paper.pmcid.lower()}" in query.split(" or ") or _has_a_phrase(paper, query)
+        ]
+        return {"hitCount": len(hits), "resultList": {"result": hits}}
+
+    def pubmed(self, path, params):
+        papers = self.held("medline")
+        if path.endswith("esearch.fcgi"):
+            found = [paper.pmid for paper in papers if _has_a_phrase(paper, params["term"])]
+            return {"esearchresult": {"count": str(len(found)), "idlist": found}}
+        if path.endswith("ecitmatch.cgi"):
+            places = {(paper.volume, paper.pages.partition("-")[0]): paper.pmid for paper in papers}
+            lines = [
+                line + places.get(tuple(line.split("|")[2:4]), "NOT_FOUND") for line in params["bdata"].split("\r")
+            ]
+            return 200, "text/plain", "\n".join(lines)
+        return 200, "text/xml", medline_xml(paper for paper in papers if paper.pmid in params["id"].split(","))
+
+    def openlibrary(self, path, params):
+        canary = Paper(openlibrary.CANARY.text, ["Some One"], 1984, isbn=openlibrary.CANARY_ISBN)
+        books = [*self.held("openlibrary"), canary]
+        if path == "/search.json":
+            docs = [
+                {"key": "/works/OL1W", "title": book.title, "author_name": book.authors, "publish_year": [book.year]}
+                for book in books
+                if _has_a_phrase(book, params["q"])
+            ]
+            return {"numFound": len(docs), "docs": docs}
+        return {
+            f"ISBN:{book.isbn}": {"key": "/books/OL1M", "title": book.title, "publish_date": f"June {book.year}"}
+            | {"authors": [{"name": name} for name in book.authors], "publishers": [{"name": "Shore Press"}]}
+            for book in books
+            if f"ISBN:{book.isbn}" in params["bibkeys"].split(",")
+        }
 
     def model(self, path, params):
         answer = self.answers.pop(0)

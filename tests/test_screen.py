@@ -85,6 +85,21 @@ def test_a_submission_cannot_vouch_for_itself_or_read_its_neighbours(run, servic
     assert [(row["references"], row["fabricated"]) for row in rows()] == [("1", "1"), ("0", "0")]
 
 
+def test_every_manuscript_in_a_folder_is_read_and_counted_once(run, services, write):
+    write("in/a/main.tex", MAIN)
+    write("in/a/refs.bib", entry(OTTERS))
+    write(
+        "in/a/more.zip",
+        zipped({"main.tex": MAIN.replace("{a}", "{a,b}"), "refs.bib": entry(OTTERS) + entry(KELP, "b")}),
+    )
+    write("in/a/code.zip", zipped({"README.md": "Quill, M. (2018). Tidal rhythms. Tides, 4, 1-9."}))
+    write("in/a/old.doc", b"\0")
+    run("screen", "in", "-o", "out")
+    [row] = rows()
+    assert (row["references"], row["exit_code"]) == ("2", "2")
+    assert "old.doc was not read" in row["note"]
+
+
 def test_a_library_is_enough_offline(run, services, write):
     write("in/a.bib", entry(OTTERS))
     assert run("screen", "in", "-o", "out", "--offline", "--library", write("all.bib", entry(OTTERS))).exit_code == 0

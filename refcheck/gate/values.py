@@ -28,6 +28,8 @@ class NoSafeValueError(ValueError):
 
 def corrected(name: Field, written: str, reference: Reference, record: Record) -> str:
     """`written` is the value without its delimiters. Raises NoSafeValueError, or NeedsSetUpError for a character."""
+    if name == "isbn" or (name == "pmid" and not reference.pmid.isdecimal()):  # which binding or archive was meant?
+        raise NoSafeValueError
     value = record.text_of(name) or (record.article_number if name == "pages" else "")
     if not value or _DAMAGE.search(value):
         raise NoSafeValueError

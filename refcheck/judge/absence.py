@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from refcheck.evidence import Failure
+from refcheck.evidence import BY_IDENTIFIER, Failure, Question
 from refcheck.judge.differences import Difference, Finding
 from refcheck.judge.dossier import Dossier
 from refcheck.judge.identifiers import identifier_difference
 from refcheck.judge.titles import Likeness, is_distinctive, match_title
 from refcheck.model import FIELDS, FieldResult, Label, Note, Reason, Record, Result, Verdict
 from refcheck.profiles import CROSSREF, profile_of
-from refcheck.schemes import schemes_of
+from refcheck.schemes import ISBN, schemes_of
 
 LEADS = 3
 WEAKEST_LEAD = 0.25  # the share of the title's words
@@ -25,13 +25,20 @@ class Why(NamedTuple):
 def not_found(dossier: Dossier) -> Result:
     reference = dossier.reference
     identifiers = {scheme.field: identifier_difference(dossier, scheme) for scheme in schemes_of(reference)}
-    reason, why = _weigh(dossier, [finding for finding, _ in identifiers.values()])
+    reason, why = _weigh(dossier, [finding for name, (finding, _) in identifiers.items() if name != ISBN.field])
+    has_false_isbn = ISBN.field in identifiers and identifiers[ISBN.field][0].wrong
+    if has_false_isbn and reason not in (None, "not_in_library", "source_failed"):
+        reason, why = "suspect", "the book was not found, and its ISBN is not right; check it"
     fabricated = reason in (None, "not_in_library")
     label: Label = "fabricated" if fabricated else "unchecked"
     fields = {name: FieldResult(label, cited) for name in FIELDS if (cited := reference.text_of(name))}
     for name, (finding, holder) in identifiers.items():
         source = holder.source if holder else None
         fields[name] = fields[name]._replace(note=finding.note, source=source, difference=finding.kind.code)
+    if not fabricated and reason != "source_failed" and (book := dossier.its_book):
+        fields["venue"] = FieldResult("correct", reference.venue, book.title, book.source)
+        fields |= {n: fields[n]._replace(label="correct") for n, (finding, _) in identifiers.items() if finding.agrees}
+        why = why if reason == "suspect" else f"its book exists ({book.url}), but no source lists the chapter"
     notes = [Note("reason", why), *(Note("field", f"{name}: {f.note}") for name, f in fields.items() if f.note)]
     leads = _leads(dossier) if fabricated or reason == "suspect" else ()
     verdict: Verdict = "fabricated" if fabricated else "unverified"
@@ -40,7 +47,7 @@ def not_found(dossier: Dossier) -> Result:
 
 def _weigh(dossier: Dossier, identifiers: Collection[Finding]) -> Why:
     reference, failures = dossier.reference, dossier.failures.values()
-    if any(profile_of(failure.source).has_authority for failure in failures):
+    if any(map(_leaves_it_open, dossier.failures)):
         return Why("source_failed", worded(failures))
     has_false_identifier = any(finding.wrong for finding in identifiers)
     is_located = bool(reference.authors and reference.venue and reference.volume and reference.pages)
@@ -64,10 +71,16 @@ def _weigh(dossier: Dossier, identifiers: Collection[Finding]) -> Why:
     return Why("source_failed", worded(failures)) if failures else why
 
 
+def _leaves_it_open(failed: Question) -> bool:
+    profile = profile_of(failed.source)
+    return profile.has_authority and not (profile.is_specialist and failed.kind not in BY_IDENTIFIER)
+
+
 def _proof(dossier: Dossier) -> str:
     """That the sources would hold the work, or "". Batches alone are never enough: Crossref's search must agree."""
     has_near_work = any(c.title.likeness >= Likeness.NEAR and c.same_people for c in dossier.comparisons)
-    if has_near_work or _is_crowded_out(dossier) or not dossier.has_heard(CROSSREF):
+    lacks_a_specialist = any(profile_of(question.source).is_specialist for question in dossier.failures)
+    if has_near_work or lacks_a_specialist or _is_crowded_out(dossier) or not dossier.has_heard(CROSSREF):
         return ""
     for c in dossier.comparisons:
         has_its_own_pages = c.record.kind == "article" and not c.authors.share and c.profile.has_authority

@@ -6,7 +6,7 @@ from datetime import date
 from refcheck.evidence import Answer, Failure, Question
 from refcheck.judge.coverage import Gap, full_index, gap_of
 from refcheck.judge.matching import Comparison, Match, compare
-from refcheck.judge.titles import LOOSE_SHARE_OF_WORDS
+from refcheck.judge.titles import LOOSE_SHARE_OF_WORDS, Likeness, match_title
 from refcheck.judge.versions import versions_of
 from refcheck.model import Record, Reference
 from refcheck.profiles import Profile, profile_of
@@ -64,7 +64,22 @@ class Dossier:
             # A mere likeness is the work only where a record of what is cited should exist.
             if sound and not self._versions and not self.gap:
                 self._versions = versions_of(sound, Match.LOOKALIKE)
+            elif not self._versions:
+                self._versions = versions_of(self._only_book_of_its_title(), Match.LOOKALIKE)
         return self._versions
+
+    def _only_book_of_its_title(self) -> list[Comparison]:
+        """A catalog's records with the cited title, if they are all by the same people."""
+        alike = [c for c in self.comparisons if c.profile.is_catalog and c.title.likeness == Likeness.SAME]
+        is_crowded = any(a.crowded for q, a in self.answers.items() if profile_of(q.source).is_catalog)
+        authors = {name.family for c in alike for name in c.record.authors[:1]}
+        return alike if len(authors) == 1 and not is_crowded else []
+
+    @property
+    def its_book(self) -> Record | None:
+        """The book that a chapter is cited from."""
+        books = (record for record in self.records if record.kind == "book" and self.reference.kind == "chapter")
+        return next((book for book in books if match_title(self.reference.venue, book).likeness >= Likeness.PART), None)
 
     def _is_disowned(self, copy: Comparison) -> bool:
         """Whether the registry of a record's DOI shows it to be another work's."""

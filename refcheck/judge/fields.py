@@ -83,6 +83,8 @@ def _as_far_as_believed(name: Field, finding: Finding, c: Comparison) -> Finding
     """A source's known defect turns a mistake into noise, and says nothing of a lesser difference."""
     if c.record.kind in ("software", "dataset") and finding.weight >= Weight.SLIP:
         return Difference.LOOSELY_DESCRIBED()
+    if finding.kind.code in c.profile.habits:
+        return finding._replace(weight=Weight.SILENT)
     if name in c.profile.contradicts and finding.kind.code not in c.profile.defects:
         return finding
     return finding._replace(weight=Weight.NOISE if finding.wrong else Weight.SILENT)
@@ -177,7 +179,7 @@ def _identifier(dossier: Dossier, scheme: Scheme, on_record: bool) -> Said:
     finding, holder = identifier_difference(dossier, scheme)
     if not finding.wrong:
         return Said(finding, holder if finding.agrees else None)
-    cited_version = dossier.versions[:1] if on_record else []
+    cited_version = _copies(dossier.versions) if on_record else []
     offered = dossier.versions if scheme.outlives_versions else cited_version
     return Said(finding, next((c.record for c in offered if c.record.text_of(scheme.field)), None))
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from refcheck.judge.authors import AuthorMatch, match_authors
 from refcheck.judge.differences import Finding, Weight
 from refcheck.judge.numbers import same_first_page, same_volume
+from refcheck.judge.scope import may_be_book
 from refcheck.judge.titles import Likeness, TitleMatch, is_distinctive, match_title, stands_in
 from refcheck.judge.venues import venue_difference
 from refcheck.judge.years import years_of
@@ -62,7 +63,7 @@ class Comparison:
     def is_cited_version(self) -> bool:
         """Whether it appeared where the reference says. A preprint's identifier may stand beside a published venue."""
         claim = claim_of(self.reference)
-        if self.venue.agrees or self.same_place:
+        if self.venue.agrees or self.same_place or (self.profile.is_catalog and may_be_book(self.reference)):
             return True
         if self.by_identifier and (self.published or not claim.published):
             return self.reference.doi == self.record.doi or not self.published
@@ -99,6 +100,12 @@ class Comparison:
             is_the_work = self.same_people or has_some
         if is_the_work or self.pinned:
             return Match.VERSION if self.is_cited_version else Match.WORK
+        if self.profile.is_catalog:  # many books share a title, and it lacks many
+            return (
+                Match.LOOKALIKE
+                if self.title.likeness == Likeness.SAME and (distinctive or self.same_year)
+                else Match.NONE
+            )
         if self.recut or (self.title.likeness == Likeness.PART and not (there and distinctive)):
             return Match.NONE
         if there:

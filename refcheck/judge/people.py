@@ -75,7 +75,8 @@ def kinship(cited: Name, found: Name) -> Kinship:
     families = product((a.joined_family, *a.family), (b.joined_family, *b.family))
     misspelt = any(_is_misspelt(*pair) for pair in families if pair[0] != pair[1]) and _given_agree(a.given, b.given)
     recut_and_misspelt = not _same_family(a, b) and OSA.distance(squash(str(cited)), squash(str(found))) <= 1
-    if misspelt or recut_and_misspelt or _are_swapped(a, b):
+    shares_a_word = any(len(word) > 1 and word in squash(str(found)) for word in words(str(cited)))
+    if misspelt or recut_and_misspelt or (shares_a_word and _are_swapped(a, b)):
         return Kinship.DAMAGED
     if _same_family(a, b) and (_initials(a)[:1] == _initials(b)[:1] or _has_english_name(a, b)):
         return Kinship.NICKNAME

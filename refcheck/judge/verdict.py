@@ -9,11 +9,12 @@ from refcheck.judge.dossier import Dossier
 from refcheck.judge.fields import Fields, judge_fields
 from refcheck.judge.matching import Match
 from refcheck.judge.risk import citations_of
+from refcheck.judge.scope import may_be_book
 from refcheck.judge.titles import Likeness
 from refcheck.judge.venues import venue_difference
 from refcheck.model import Citations, Note, Record, Result, Verdict
 from refcheck.profiles import profile_of
-from refcheck.schemes import IDENTIFIERS
+from refcheck.schemes import IDENTIFIERS, ISBN
 from refcheck.text.venues import claim_of, venue_name
 
 
@@ -80,7 +81,10 @@ def _rests_on_a_failure(dossier: Dossier, fields: Fields, wrong: bool) -> bool:
     if is_trusted or not missed:
         return False
     silent = Difference.NOT_ON_RECORD.code
-    has_unchecked_identifier = any(fields[name].difference == silent for name in IDENTIFIERS if name in fields)
+    unasked = [
+        name for name in IDENTIFIERS if name in fields and (name != ISBN.field or may_be_book(dossier.reference))
+    ]
+    has_unchecked_identifier = any(fields[name].difference == silent for name in unasked)
     lacks_earlier_versions = any(question.kind == "versions" for question in missed)
     return (has_unchecked_identifier and not wrong) or lacks_earlier_versions or needs_more_records(dossier, fields)
 
@@ -99,7 +103,8 @@ def _names_an_unheard_of_venue(dossier: Dossier, fields: Fields) -> bool:
 def _may_replace_fields(dossier: Dossier, fields: Fields) -> bool:
     """Whether the best record is beyond doubt the cited version."""
     best = dossier.versions[0]
-    if not best.profile.has_authority or dossier.reference.doubtful or best.match < Match.WORK:
+    is_exact = best.profile.has_authority and not best.profile.is_catalog
+    if not is_exact or dossier.reference.doubtful or best.match < Match.WORK:
         return False
     if "venue" not in fields or not fields["venue"].wrong:
         return best.match >= Match.VARIANT and (best.pinned or best.authors.first)

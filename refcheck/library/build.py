@@ -11,12 +11,11 @@ from contextlib import closing
 from pathlib import Path
 
 from refcheck.errors import ReadError, RefcheckError
-from refcheck.library.dumps import chunks, rows_of
+from refcheck.library.dumps import chunks, is_part_of_a_dump, rows_of
 from refcheck.library.index import Row, fill
 from refcheck.writing import refuse_to_lose, replacing
 
 _MOST_WORKERS = 6
-_SUFFIXES = (".gz", ".jsonl", ".json", ".xml", ".bib")
 
 
 def build_index(dumps: Sequence[Path], output: Path, progress: Callable[[int, int], None]) -> int:
@@ -39,12 +38,8 @@ def build_index(dumps: Sequence[Path], output: Path, progress: Callable[[int, in
 def _files(dump: Path) -> list[Path]:
     if not dump.exists():
         raise ReadError(str(dump), "no such file or directory")
-    parts = (path for path in dump.rglob("*") if path.suffix in _SUFFIXES and path.is_file())
-    return (
-        sorted(path for path in parts if not path.name.startswith(("manifest", "deleted_ids")))
-        if dump.is_dir()
-        else [dump]
-    )
+    parts = (path for path in dump.rglob("*") if is_part_of_a_dump(path.name) and path.is_file())
+    return sorted(parts) if dump.is_dir() else [dump]
 
 
 def _rows(files: Sequence[Path], progress: Callable[[int, int], None]) -> Iterator[list[Row]]:

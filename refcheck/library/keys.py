@@ -9,6 +9,7 @@ from refcheck.text.words import STOP_WORDS, words
 
 def exact_keys(work: Work) -> list[int]:
     texts = ["".join(words(work.title)), work.doi and "doi " + work.doi, work.arxiv and "arxiv " + work.arxiv]
+    texts += ("id " + value for value in (work.pmid, work.isbn, *getattr(work, "other_identifiers", ())) if value)
     return [_hash(text) for text in texts if text]
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
-from refcheck.errors import ReadError
+from refcheck.errors import NoReferencesError, ReadError
 from refcheck.model import Bibliography
 from refcheck.readers.entries import with_duplicates_noted
 from refcheck.readers.files import decode, files_under, read_bytes, read_text, with_plain_line_ends
@@ -20,6 +20,7 @@ _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.M)
 _COMMENTED_HEAD = re.compile(r"^[ \t]*%[% \t]*(?=@[a-zA-Z]+\s*\{)", re.M)
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\"\]])")
 _RIS = re.compile(r"^[ \t]*TY[ \t\xa0]+[-–—][ \t\xa0]", re.M)
+_NBIB = re.compile(r"^PMID[-–] ?\d+\s*\n[A-Z]{2,4}\s*[-–]", re.M)
 _TYPESET = re.compile(r"\\(?:bibitem|harvarditem)\b|\\(?:entry|bib)\{")
 _XML = re.compile(r"\s*<(?:\?xml|xml>|EndNote>)")
 _TABLES = (".csv", ".tsv")
@@ -110,6 +111,10 @@ def _reader_for(text: str, file: str) -> tuple[Callable[[str, str], Bibliography
         return parse_json, json_text
     if _BIBTEX.search(text):
         return _bibtex, text
+    if _NBIB.search(text):
+        from refcheck.readers.nbib import parse_nbib
+
+        return parse_nbib, text
     if _RIS.search(text):
         from refcheck.readers.ris import parse_ris
 
@@ -145,5 +150,5 @@ def _keeping(parts: list[str], kept: list[bool]) -> str:
 
 def _not_empty(bibliography: Bibliography, file: str, may_be_empty: bool = False) -> Bibliography:
     if not (bibliography.references or bibliography.problems or may_be_empty):
-        raise ReadError(file, "no references found in it")
+        raise NoReferencesError(file, "no references found in it")
     return with_duplicates_noted(bibliography)

@@ -10,7 +10,7 @@ from refcheck.readers.authors import parse_authors
 from refcheck.readers.bibtex_syntax import STRAY, RawEntry, RawField, scan
 from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
 from refcheck.readers.limits import MAX_EXPANSION, MAX_FIELD_CHARS
-from refcheck.text.identifiers import find_arxiv, find_doi
+from refcheck.text.identifiers import find_arxiv, find_doi, named_isbn, named_pmid
 from refcheck.text.latex import latex_to_text
 from refcheck.text.names import is_group, split_name
 from refcheck.text.venues import venue_name
@@ -26,6 +26,8 @@ FIELD_NAMES: dict[Field, tuple[str, ...]] = {
     "pages": ("pages", "eid"),
     "doi": ("doi",),
     "arxiv": ("eprint", "arxiv", "arxivid"),
+    "pmid": ("pmid", "pmcid"),
+    "isbn": ("isbn",),
 }
 _LOCATED = frozenset(name for names in FIELD_NAMES.values() for name in names)
 _TYPES: dict[Kind, str] = {
@@ -149,7 +151,10 @@ def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Referen
     authors, et_al = _names(values.get("author") or (values.get("editor", "") if kind == "book" else ""))
     free_text = " ".join(values[name] for name in _FREE_TEXT if name in values)
     link = re.search(r"https?://[^\s{}]+", f"{free_text} {values.get('title', '')}")
-    on_arxiv = (values.get("archiveprefix") or values.get("eprinttype") or "arxiv").strip("{} ").lower() == "arxiv"
+    archive = (values.get("archiveprefix") or values.get("eprinttype") or "arxiv").strip("{} ").lower()
+    pmid = text(given["pmid"]) or text("eprint" if archive in ("pubmed", "pmid", "pmc", "pmcid") else "")
+    if given["pmid"] == "pmcid" and pmid.isdecimal():
+        pmid = "PMC" + pmid
     implied = _MACRO_MARK in values.get(given["venue"], "")
     if not venue and kind in _MAY_IMPLY_A_VENUE:
         venue = _implied_venue(text("howpublished"), text("note"), text("archiveprefix") or text("eprinttype"))
@@ -172,7 +177,9 @@ def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Referen
         issue=text(given["issue"]),
         pages=text(given["pages"]),
         doi=values.get("doi") or find_doi(values.get("note", "")),
-        arxiv=(on_arxiv and find_arxiv(text(given["arxiv"]))) or find_arxiv(re.sub("[{}]", "", free_text)),
+        arxiv=(archive == "arxiv" and find_arxiv(text(given["arxiv"]))) or find_arxiv(re.sub("[{}]", "", free_text)),
+        pmid=pmid or named_pmid(values.get("note", "")),
+        isbn=values.get("isbn") or named_isbn(values.get("note", "")),
         url=link[0].replace("\\", "") if link else "",
         field_lines={field: entry.fields[name].line for field, name in given.items() if name in entry.fields},
     )

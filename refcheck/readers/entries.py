@@ -6,7 +6,7 @@ from typing import Any
 
 from refcheck.model import Bibliography, Problem, Reference
 from refcheck.readers.limits import MAX_TITLE_CHARS
-from refcheck.text.identifiers import arxiv_of_doi, find_arxiv, find_doi
+from refcheck.text.identifiers import arxiv_of_doi, find_arxiv, find_doi, find_isbn, find_pmid
 from refcheck.text.words import tidy
 
 _YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
@@ -23,7 +23,9 @@ def unreadable(file: str, line: int, key: str, cause: str) -> Problem:
     return Problem("unreadable_entry", file, line, f"cannot read {subject}: {cause}", key)
 
 
-def make_reference(*, year: str = "", doi: str = "", arxiv: str = "", url: str = "", **fields: Any) -> Reference:
+def make_reference(
+    *, year: str = "", doi: str = "", arxiv: str = "", pmid: str = "", isbn: str = "", url: str = "", **fields: Any
+) -> Reference:
     """A reference from text as it was typed. Placeholders such as "n/a" count as not given."""
     if fields.get("volume") in ("0", "00", "PP"):  # as publishers export an article that has no issue yet
         fields["volume"] = fields["issue"] = ""
@@ -40,6 +42,7 @@ def make_reference(*, year: str = "", doi: str = "", arxiv: str = "", url: str =
         doi = find_doi(url)
     # Something that is not a DOI at all is kept, so that the judge can say so.
     doi = find_doi(doi) or doi[:300]
+    fields |= {"pmid": find_pmid(pmid) or find_pmid(url), "isbn": find_isbn(isbn)} if pmid or isbn or url else {}
     found_year = _YEAR.search(year)
     return Reference(
         year=int(found_year[0]) if found_year else None, doi=doi, arxiv=arxiv or arxiv_of_doi(doi), url=url, **fields

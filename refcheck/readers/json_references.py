@@ -26,6 +26,8 @@ _KEYS = {
     "pages": ("pages", "page", "pagerange"),
     "doi": ("doi",),
     "arxiv": ("arxiv", "arxivid", "eprint"),
+    "pmid": ("pmid", "pubmedid", "pmcid"),
+    "isbn": ("isbn",),
     "url": ("url", "link"),
     "series": ("collectiontitle", "series"),
 }
@@ -145,7 +147,7 @@ def json_reference(item: Any, key: str, file: str, line: int) -> Reference:
     if isinstance(date := given["year"], dict):
         values["year"] = str(csl_year(date) or date.get("raw") or date.get("literal") or "")
     authors, et_al = _authors(next((fields[k] for k in _AUTHOR_KEYS if fields.get(k)), None))
-    if not (values["title"] or values["doi"] or values["arxiv"] or values["url"] or authors):
+    if not (authors or any(values[name] for name in ("title", "url", "doi", "arxiv", "pmid", "isbn"))):
         raise UnreadableEntryError("expected an object with a title, authors or a DOI")
     return make_reference(
         **(values | {"key": values["key"] or key}),

@@ -1,10 +1,13 @@
 """Formats that we know and do not read. Each is refused by name, so that none is taken for prose."""
 
 import re
+from pathlib import Path
 
 from refcheck.errors import ReadError
+from refcheck.readers.files import is_file, read_bytes
 
 ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".gz", ".tar.bz2", ".tar.xz")
+_GZIP = b"\x1f\x8b"
 _EXPORT = "export BibTeX, RIS, CSV or CSL-JSON"
 _SAVE = "save it as .docx or PDF"
 _BY_SUFFIX = {
@@ -29,6 +32,13 @@ _BY_OPENING = {
     r"(?:---\n)?references:\s*\n\s*- ": f"CSL-YAML; {_EXPORT}",
 }
 _OPENING = re.compile(r"\s*(?:" + "|".join(f"({pattern})" for pattern in _BY_OPENING) + ")")
+
+
+def is_archive(path: Path) -> bool:
+    """arXiv serves its archives with no suffix."""
+    if path.name.lower().endswith(ARCHIVE_SUFFIXES) or not is_file(path):
+        return path.name.lower().endswith(ARCHIVE_SUFFIXES) and not path.is_dir()
+    return not path.suffix[1:].isalpha() and read_bytes(path).startswith(_GZIP)
 
 
 def refuse_by_suffix(file: str) -> None:

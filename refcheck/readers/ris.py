@@ -45,6 +45,7 @@ def _reference(entry: dict[str, Any], key: str, file: str, line: int) -> Referen
     def first(*names: str) -> str:
         return next(filter(None, (as_text(entry.get(name)) for name in names)), "")
 
+    provider = first("name_of_database") + first("database_provider")
     return make_reference(
         key=first("id") or key,
         file=file,
@@ -58,5 +59,7 @@ def _reference(entry: dict[str, Any], key: str, file: str, line: int) -> Referen
         issue=first("number"),
         pages="-".join(filter(None, (first("start_page"), first("end_page")))),
         doi=first("doi"),
+        pmid=first("accession_number") if re.search("(?i)pubmed|medline|nlm", provider) else "",
+        isbn=first("issn"),  # one tag holds either
         url=first("urls", "url"),
     )

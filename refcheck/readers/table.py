@@ -28,6 +28,8 @@ _COLUMNS = {
     "last": "pageend endpage ep",
     "number": "artno articlenumber ar",
     "doi": "doi di",
+    "pmid": "pmid pubmedid pm",
+    "isbn": "isbn bn",
     "url": "url link",
     "type": "itemtype documenttype type dt",
 }
@@ -99,7 +101,7 @@ def _reference(cells: Mapping[str, str], key: str, file: str, line: int) -> Refe
         authors=authors,
         et_al=et_al,
         pages=given["pages"] or "-".join(filter(None, (given["first"], given["last"]))) or given["number"],
-        **{name: given[name] for name in ("title", "year", "venue", "volume", "issue", "doi", "url")},
+        **{name: given[name] for name in ("title", "year", "venue", "volume", "issue", "doi", "pmid", "isbn", "url")},
     )
 
 

@@ -6,13 +6,13 @@ from typing import Any
 from refcheck.model import Record
 from refcheck.records.common import is_notice, without_retraction_mark, without_tex
 from refcheck.text.csl import KINDS, as_list, as_mapping, as_number, as_text, as_texts, csl_names, csl_year
-from refcheck.text.identifiers import doi_url
+from refcheck.text.identifiers import doi_url, find_isbn
 from refcheck.text.words import squash
 
 SELECT = [
     "DOI", "type", "title", "subtitle", "original-title", "author", "editor", "container-title",
     "short-container-title", "event", "issued", "published-print", "published-online", "created", "volume", "issue",
-    "page", "article-number", "is-referenced-by-count", "updated-by", "update-to",
+    "page", "article-number", "is-referenced-by-count", "updated-by", "update-to", "ISBN", "publisher",
 ]  # fmt: skip
 _RETRACTIONS = {"retraction", "withdrawal", "removal"}
 _NOT_NOTICES = {"new_version", "new_edition", ""}
@@ -37,6 +37,7 @@ def crossref_record(item: Any) -> Record:
     dates = [csl_year(work[key]) for key in ("published-print", "issued", "published-online") if key in work]
     years = list(dict.fromkeys(filter(None, dates)))
     people = as_list(work.get("author"))
+    isbns = [] if kind == "article" else list(dict.fromkeys(map(find_isbn, as_texts(work.get("ISBN")))))
     return Record(
         source="crossref",
         kind=kind,
@@ -56,6 +57,9 @@ def crossref_record(item: Any) -> Record:
         pages=as_text(work.get("page")),
         article_number=as_text(work.get("article-number")),
         doi=doi,
+        isbn=isbns[0] if isbns else "",
+        other_identifiers=tuple(isbns[1:]),
+        publisher=as_text(work.get("publisher")) if kind in ("book", "chapter", "report", "thesis") else "",
         url=doi_url(doi) if doi else "",
         citations=as_number(work.get("is-referenced-by-count")),
         # Elsevier deposits a retraction in both directions, so a notice can look retracted itself.

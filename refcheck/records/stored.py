@@ -12,6 +12,7 @@ _VALUES = attrgetter(*_FIELDS)
 _TYPES = {
     **dict.fromkeys(_FIELDS, str),
     **dict.fromkeys(("authors", "editors", "other_titles", "other_venues", "other_years", "notices"), list),
+    "other_identifiers": list,
     **dict.fromkeys(("year", "early_year", "citations"), int),
     **dict.fromkeys(("et_al", "retracted", "online_only"), bool),
 }

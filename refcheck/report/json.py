@@ -41,6 +41,6 @@ def _reference(result: Result) -> dict[str, Any]:
 
 
 def _record(record: Record) -> dict[str, Any]:
-    texts = ("venue", "volume", "issue", "pages", "doi", "arxiv", "url", "source")
+    texts = ("venue", "volume", "issue", "pages", "doi", "arxiv", "pmid", "isbn", "url", "source")
     head = {"title": record.title, "authors": list(map(str, record.authors)), "year": record.year}
     return head | {name: getattr(record, name) or None for name in texts}

@@ -8,6 +8,7 @@ from itertools import islice
 from queue import Empty, SimpleQueue
 
 from refcheck.evidence import Answer, Failure, Question
+from refcheck.settings import Settings
 from refcheck.sources.routes import Outcomes, Route, Routes
 
 _AFTER_EVERY_STAGE = 99
@@ -20,8 +21,8 @@ class _Queue:
 
 
 class Dispatcher:
-    def __init__(self, mailto: str, openalex_key: str) -> None:
-        self._routes = Routes(mailto, openalex_key)
+    def __init__(self, settings: Settings) -> None:
+        self._routes = Routes(settings)
         self.conditions = self._routes.conditions
         self._queues: dict[Route, _Queue] = {}
         self._in_flight: dict[Question, int] = {}

@@ -9,12 +9,13 @@ from refcheck.evidence import Question
 from refcheck.judge.coverage import OLDEST_IN_FULL
 from refcheck.judge.dossier import Dossier
 from refcheck.judge.fields import Fields, judge_fields
+from refcheck.judge.scope import may_be_book, may_be_in_medline
 from refcheck.judge.titles import Likeness
 from refcheck.judge.verdict import judge, needs_more_records
 from refcheck.model import Result
-from refcheck.profiles import ARXIV, CROSSREF, DATACITE, DBLP, DOI_ORG, OPENALEX, profile_of
+from refcheck.profiles import ARXIV, CROSSREF, DATACITE, DBLP, DOI_ORG, EUROPE_PMC, OPENALEX, PUBMED, profile_of
 from refcheck.resolve import questions
-from refcheck.schemes import DOI
+from refcheck.schemes import DOI, ISBN, PMID
 from refcheck.text.venues import claim_of
 from refcheck.text.words import query_words
 
@@ -25,12 +26,14 @@ class Stage(IntEnum):
     """A batch that is not full waits for the earlier stages of other references, which may add to it."""
 
     IDENTIFIERS = 0
-    TITLES = 1
-    OTHER_INDEXES = 2
-    RECORDS = 3
-    SEARCH = 4
-    LATE_RECORDS = 5
-    LAST_DOUBTS = 6
+    BOOKS = 1
+    TITLES = 2
+    SPECIALISTS = 3
+    OTHER_INDEXES = 4
+    RECORDS = 5
+    SEARCH = 6
+    LATE_RECORDS = 7
+    LAST_DOUBTS = 8
 
 
 class Step(NamedTuple):
@@ -61,7 +64,7 @@ class Ladder:
         return judge(self.dossier, self._judge().fields)
 
     def steps(self) -> Iterator[Step]:
-        if self.dossier.closed_world or self._settled:
+        if self.dossier.closed_world or (self._settled and not self._lacks_its_pmid()):
             return
         for step in self._steps():
             needed, wanted, spare = map(self._new, (step.needed, step.wanted, step.spare))
@@ -76,30 +79,60 @@ class Ladder:
     def _steps(self) -> Iterator[Step]:
         dois = questions.cited_dois(self._reference)
         counts = [question for doi in dois for question in questions.citations(doi)]
-        yield Step(Stage.IDENTIFIERS, list(map(questions.registry, dois)), counts)
+        is_book = may_be_book(self._reference)
+        others = PMID.record_questions(self._reference) + (ISBN.record_questions(self._reference) if is_book else [])
+        yield Step(Stage.IDENTIFIERS, [*map(questions.registry, dois), *others], counts)
         unheld = [doi for doi in dois if (a := self.dossier.answers.get(questions.registry(doi))) and not a.records]
+        if is_book and not self._settled:
+            yield Step(Stage.BOOKS, questions.book(self._reference))
         yield self._titles(unheld)
         registered = filter(self._is_only_registered, unheld)
         singles = [Question(source.id, "single", doi) for doi in registered for source in (CROSSREF, DOI_ORG)]
+        yield self._specialists()
         if self._settled:
             yield self._completing(singles)
         if not self._settled:
             yield from self._searches(singles)
         yield self._records(Stage.LATE_RECORDS)
-        yield Step(Stage.LAST_DOUBTS, self._earlier_versions(), self._coverage())
+        yield Step(Stage.LAST_DOUBTS, self._earlier_versions(), self._coverage() + self._its_book())
 
     def _titles(self, unheld: Sequence[str]) -> Step:
         elsewhere = [Question(DATACITE.id, "doi", doi) for doi in unheld]
         elsewhere += filter(None, map(DOI.existence_question, unheld))
         by_title = questions.title(OPENALEX, self._reference)
+        in_medline = may_be_in_medline(self._reference) and (not self._settled or self._lacks_its_pmid())
+        medical = questions.title(EUROPE_PMC, self._reference) if in_medline else []
         if not self._settled:
-            return Step(Stage.TITLES, elsewhere + by_title)
-        return Step(Stage.TITLES, elsewhere, spare=[] if self._claim.published else by_title)
+            return Step(Stage.TITLES, elsewhere + by_title, medical)
+        is_preprint = not (self._claim.published or self.dossier.versions[0].profile.is_catalog)
+        return Step(Stage.TITLES, elsewhere, medical, spare=by_title if is_preprint else [])
+
+    def _lacks_its_pmid(self) -> bool:
+        return bool(self._reference.pmid) and not any(c.record.pmid for c in self.dossier.versions)
+
+    def _specialists(self) -> Step:
+        """For what has not been found. PubMed stands in for Europe PMC, so one of the two may fail."""
+        reference, dossier = self._reference, self.dossier
+        if dossier.versions:
+            return Step(Stage.SPECIALISTS)
+        if may_be_book(reference):
+            in_crossref = [Question(CROSSREF.id, "isbn", key) for key in filter(None, [ISBN.key_of(reference)])]
+            return Step(Stage.SPECIALISTS, questions.book(reference, by_anyone=True), in_crossref)
+        if not may_be_in_medline(reference):
+            return Step(Stage.SPECIALISTS)
+        asked = questions.place(reference) + questions.title(PUBMED, reference)
+        was_heard = dossier.has_heard(EUROPE_PMC) or not reference.title
+        return Step(Stage.SPECIALISTS, wanted=asked) if was_heard else Step(Stage.SPECIALISTS, asked)
+
+    def _its_book(self) -> list[Question]:
+        if self._reference.kind != "chapter" or self.dossier.versions:
+            return []
+        return ISBN.record_questions(self._reference) + questions.book(self._reference)
 
     def _completing(self, singles: Sequence[Question]) -> Step:
         """For a work that is settled. DBLP may know its pages, or where a preprint was published."""
         records = self._records(Stage.OTHER_INDEXES)
-        has_unchecked = any(field.label == "unchecked" for field in self._judge().fields.values())
+        has_unchecked = any(f.label == "unchecked" for name, f in self._judge().fields.items() if name != ISBN.field)
         worth_asking = (has_unchecked and self._has_own_index) or not self.dossier.versions[0].published
         spare = questions.title(DBLP, self._reference) if worth_asking else []
         return records._replace(needed=[*records.needed, *singles], spare=spare)

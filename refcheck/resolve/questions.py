@@ -4,7 +4,7 @@ import re
 
 from refcheck.evidence import Question
 from refcheck.model import Reference
-from refcheck.profiles import CROSSREF, OPENALEX, PROFILES, Profile
+from refcheck.profiles import CROSSREF, OPEN_LIBRARY, OPENALEX, PROFILES, PUBMED, Profile
 from refcheck.schemes import DOI, schemes_of
 from refcheck.text.names import PARTICLES, is_group
 from refcheck.text.words import query_words, search_words
@@ -51,6 +51,24 @@ def _family_word(reference: Reference) -> str:
     parts = (re.findall(r"[^\W\d_]{2,}", name.family) for name in people if name.given or len(people) > 1)
     longest = [max(words, key=lambda word: (word.lower() not in PARTICLES, len(word))) for words in parts if words]
     return next((word for word in longest if word.isascii()), longest[0] if longest else "")
+
+
+def book(reference: Reference, by_anyone: bool = False) -> list[Question]:
+    """The book itself, or the one that a chapter is in."""
+    is_chapter = reference.kind == "chapter"
+    text = (reference.venue if is_chapter else reference.title).lower().rstrip(". ")[:_LONGEST_TITLE]
+    narrow = "" if by_anyone or is_chapter else _family_word(reference)
+    is_specific = len(search_words(text)) >= (1 if narrow else 2)
+    return [Question(OPEN_LIBRARY.id, "title", text, narrow)] if is_specific else []
+
+
+def place(reference: Reference) -> list[Question]:
+    page = re.match(r"\w+", reference.pages)
+    if not (page and reference.venue and reference.volume):
+        return []
+    parts = (reference.venue, str(reference.year or ""), reference.volume, page[0])
+    text = "|".join(" ".join(query_words(part.replace(".", " "))) for part in parts)
+    return [Question(PUBMED.id, "place", text)] if len(text) <= _LONGEST_TITLE else []
 
 
 def search(reference: Reference) -> list[Question]:

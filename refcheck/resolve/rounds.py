@@ -136,6 +136,8 @@ class Rounds:
         for question in (*step.needed, *step.wanted, *step.spare):
             outcome = known.get(question) or self._store.get(question, case.doubting_absence)
             outcome = outcome or self._store.stale(question) or self._unasked(question)
+            if isinstance(outcome, Failure) and self._store.predates(question):
+                continue
             if isinstance(outcome, Answer):
                 case.ladder.dossier.add_answer(question, outcome)
             elif question in step.needed:
@@ -147,7 +149,11 @@ class Rounds:
 
     def _unasked(self, question: Question) -> Failure:
         if self._store.offline:
-            return Failure(question.source, "was not asked, because refcheck is offline", "run 'refcheck lock' online")
+            return Failure(
+                question.source,
+                "was not asked, because refcheck is offline",
+                "run once online, with 'refcheck lock' for a repository",
+            )
         return Failure(question.source, "had not been heard when time ran out", "run again to go on from here")
 
     def _finish(self, case: _Case) -> None:
@@ -177,5 +183,5 @@ class Rounds:
         if not self._dispatcher:
             from refcheck.resolve.dispatch import Dispatcher  # the HTTP clients take longer to import than a warm run
 
-            self._dispatcher = Dispatcher(self._settings.mailto, self._settings.openalex_key)
+            self._dispatcher = Dispatcher(self._settings)
         return self._dispatcher

@@ -46,6 +46,10 @@ class Store:
                 return cached
         return locked
 
+    def predates(self, question: Question) -> bool:
+        """Whether we are offline with a lock that was made before the question's source was known."""
+        return self.offline and bool(self.inherited) and profile_of(question.source).since_lock > 1
+
     def is_doubtful(self, question: Question, answer: Answer) -> bool:
         """Whether an answer would be asked again if a verdict rested on its absences."""
         if self.offline or question in self.fresh or not is_absence(question, answer):

@@ -15,6 +15,7 @@ from refcheck.report.spreadsheet import as_csv
 from refcheck.writing import naming_failures, refuse_to_lose, write_atomically
 
 _COUNTS = ("fabricated", "suspect", "partial", "retracted", "unverified")
+_UNREADABLE = 2  # as an exit code
 _LONGEST_NAME = 60
 
 
@@ -33,11 +34,11 @@ class Row(NamedTuple):
 
 def row_of(name: str, report: Report) -> Row:
     counts = wording.counts_of(report)
-    notes = [f"not read: {p.message}" for p in report.problems if p.code == "unreadable_file"]
+    notes = [f"{Path(p.file).name} was not read: {p.message}" for p in report.problems if p.code == "unreadable_file"]
     if report.problems and not notes:
         notes.append(f"{wording.counted(len(report.problems), 'problem')} in reading it")
     if not report.complete:
-        notes.append("incomplete: a source that was needed did not answer")
+        notes.append("incomplete: a source that was needed was not heard")
     fabricated, suspect, partial, retracted, unverified = map(counts.__getitem__, _COUNTS)
     note, link = "; ".join(notes), _page_of(name)
     return Row(name, len(report), fabricated, suspect, partial, retracted, unverified, note, link, report.exit_code)
@@ -51,7 +52,7 @@ def _page_of(name: str) -> str:
 
 def summary_of(rows: Sequence[Row]) -> str:
     counts = {f"with {name} references": sum(bool(getattr(row, name)) for row in rows) for name in _COUNTS[:-1]}
-    counts["not read"] = sum(not row.references for row in rows)
+    counts["not read, or only in part"] = sum(row.exit_code == _UNREADABLE for row in rows)
     total = wording.counted(sum(row.references for row in rows), "reference")
     found = "".join(f"; {count:,} {what}" for what, count in counts.items() if count)
     return f"{wording.counted(len(rows), 'submission')}, {total}{found}"
@@ -96,4 +97,4 @@ class Output:
 def _badness(row: Row) -> tuple[object, ...]:
     """One that was not read needs a person more than one that is merely unverified."""
     worst = (-row.fabricated, -row.suspect, -row.partial, -row.retracted)
-    return (*worst, bool(row.references), -row.unverified, row.submission)
+    return (*worst, row.exit_code != _UNREADABLE, -row.unverified, row.submission)

@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 from rapidfuzz.fuzz import ratio
 
 from refcheck.evidence import Answer, Question
-from refcheck.model import Record
-from refcheck.sources.service import garbled
-from refcheck.text.words import search_words, squash
+from refcheck.model import Field, Record
+from refcheck.sources.service import ServiceError, garbled
+from refcheck.text.words import query_words, search_words, squash
 
 T = TypeVar("T")
 # A question that is left out is asked again in a smaller batch.
@@ -17,6 +17,7 @@ Answers = dict[Question, Answer]
 
 _SAME, _RELATED = 90, 60
 _MOST_WORDS = 8
+_MOST_WORDS_IN_A_PHRASE = 10
 
 
 def required(body: Any, kind: type[T], *path: str) -> T:
@@ -37,8 +38,17 @@ def word_sets(question: Question) -> list[list[str]]:
     return [main[:half] or whole[:half], whole[-half:]]
 
 
-def by_doi(questions: Sequence[Question], records: Iterable[Record]) -> Answers:
-    held = {record.doi: record for record in records}
+def opening_words(title: str) -> str:
+    """For a search by phrase. Its end is left out, since a subtitle or a tag may differ."""
+    return " ".join(query_words(title)[:_MOST_WORDS_IN_A_PHRASE])
+
+
+def lost_canary() -> ServiceError:
+    return ServiceError("lasting", "no longer finds a title that it holds", "look for a newer refcheck")
+
+
+def by_identifier(questions: Sequence[Question], records: Iterable[Record], name: Field = "doi") -> Answers:
+    held = {key: record for record in records for key in (record.text_of(name), *record.other_identifiers)}
     return {q: Answer((held[q.text],) if q.text in held else ()) for q in questions}
 
 

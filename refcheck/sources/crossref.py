@@ -8,14 +8,23 @@ from habanero import Crossref
 
 from refcheck.evidence import Answer, Question
 from refcheck.records.crossref import SELECT, crossref_record
-from refcheck.sources.answers import Answers, by_doi, required
+from refcheck.sources.answers import Answers, by_identifier, required
 from refcheck.sources.http import USER_AGENT
 from refcheck.sources.service import Service, ServiceError, garbled, status_error, timed_out, unreachable
+
+_BOOKS = ["book", "monograph", "edited-book", "reference-book"]
 
 
 def dois(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
     items = _items(service, timeout, filter={"doi": [q.text for q in questions]}, limit=2 * len(questions))
-    return by_doi(questions, map(crossref_record, items))
+    return by_identifier(questions, map(crossref_record, items))
+
+
+def isbns(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
+    """Whole books only: each chapter has its book's ISBN too."""
+    wanted = {"isbn": [question.text for question in questions], "type": _BOOKS}
+    items = _items(service, timeout, filter=wanted, limit=3 * len(questions))
+    return by_identifier(questions, map(crossref_record, items), "isbn")
 
 
 def single(service: Service, questions: Sequence[Question], timeout: float) -> Answers:

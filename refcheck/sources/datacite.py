@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from refcheck.evidence import Question
 from refcheck.records.datacite import FIELDS, datacite_record
-from refcheck.sources.answers import Answers, by_doi, by_title, required, word_sets
+from refcheck.sources.answers import Answers, by_identifier, by_title, required, word_sets
 from refcheck.sources.http import json_of, send
 from refcheck.sources.service import Service
 
@@ -17,7 +17,7 @@ def dois(service: Service, questions: Sequence[Question], timeout: float) -> Ans
         items = [] if response.status_code == 404 else [required(json_of(response), dict, "data")]
     else:
         items = _list(service, timeout, {"ids": ",".join(question.text for question in questions)})["data"]
-    return by_doi(questions, map(datacite_record, items))
+    return by_identifier(questions, map(datacite_record, items))
 
 
 def titles(service: Service, questions: Sequence[Question], timeout: float) -> Answers:

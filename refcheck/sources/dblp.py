@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from refcheck.evidence import Answer, Question
 from refcheck.model import Record
 from refcheck.records.dblp import dblp_record
-from refcheck.sources.answers import Answers, nearest, required
+from refcheck.sources.answers import Answers, lost_canary, nearest, required
 from refcheck.sources.http import json_of, send
-from refcheck.sources.service import Service, ServiceError
+from refcheck.sources.service import Service
 from refcheck.text.csl import as_mapping, as_number, as_text
 from refcheck.text.words import query_words, search_words
 
@@ -51,7 +51,7 @@ def titles(service: Service, questions: Sequence[Question], timeout: float) -> A
     )
     hits = _hits(required(json_of(response), list, "results", "bindings"))
     if not hits[len(questions)]:
-        raise ServiceError("lasting", "no longer finds a title that it holds", "look for a newer refcheck")
+        raise lost_canary()
     return {question: _answer(question, hits[number]) for number, question in enumerate(questions)}
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from refcheck.evidence import Question
 from refcheck.records.openalex import SELECT, openalex_record
-from refcheck.sources.answers import Answers, by_doi, by_title, required, word_sets
+from refcheck.sources.answers import Answers, by_identifier, by_title, required, word_sets
 from refcheck.sources.http import json_of, send
 from refcheck.sources.service import Service, ServiceError, status_error
 
@@ -14,7 +14,7 @@ _FREE_KEY = "get a free key at openalex.org/settings/api and set OPENALEX_API_KE
 
 def dois(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
     body = _works(service, "doi:" + "|".join(question.text for question in questions), timeout)
-    return by_doi(questions, map(openalex_record, body["results"]))
+    return by_identifier(questions, map(openalex_record, body["results"]))
 
 
 def titles(service: Service, questions: Sequence[Question], timeout: float) -> Answers:

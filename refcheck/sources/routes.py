@@ -12,7 +12,8 @@ from urllib.parse import quote
 
 from refcheck.errors import RefcheckError
 from refcheck.evidence import Answer, Failure, Question
-from refcheck.sources import arxiv, crossref, datacite, dblp, doi_org, openalex
+from refcheck.settings import Settings
+from refcheck.sources import arxiv, crossref, datacite, dblp, doi_org, europe_pmc, openalex, openlibrary, pubmed
 from refcheck.sources.answers import Answers
 from refcheck.sources.service import Conditions, Pacer, Service, ServiceError
 
@@ -25,8 +26,12 @@ _HOSTS = {
     "datacite": "api.datacite.org",
     "doi.org": "doi.org",
     "arxiv": "export.arxiv.org",
+    "pubmed": "eutils.ncbi.nlm.nih.gov",
+    "europepmc": "www.ebi.ac.uk",
+    "openlibrary": "openlibrary.org",
 }
 _URL_BYTES = 3200  # of the 4,096 that several services allow, leaving room for the list of fields
+_SEARCHED_CHARS, _BYTES_OF_SYNTAX = 100, 45  # of each title that Open Library is asked for
 _PACERS: dict[str, Pacer] = defaultdict(Pacer)
 _SLOTS: dict[tuple[str, int], threading.Semaphore] = {}
 
@@ -48,6 +53,8 @@ class Route:
                 if "," in question.text:  # a separator in every batch syntax
                     return waiting[: count or 1]
                 room -= len(quote(question.text, safe="")) + 9
+            elif question.source == "openlibrary":
+                room -= len(quote(question.text[:_SEARCHED_CHARS] + question.narrow)) + _BYTES_OF_SYNTAX
             if room < 0 and count:
                 return waiting[:count]
         return waiting[: self.size]
@@ -72,19 +79,23 @@ class Route:
 class Routes:
     """The services of one run."""
 
-    def __init__(self, mailto: str, openalex_key: str) -> None:
+    def __init__(self, settings: Settings) -> None:
+        mailto, openalex_key = settings.mailto, settings.openalex_key
         self.conditions = Conditions()
         self._test_server = _test_server()
         polite = bool(mailto)
         cr = self._service("crossref", 3 if polite else 1)
         oa, dc = self._service("openalex", 8), self._service("datacite", 3)
         doi, ax, db = self._service("doi.org", 4), self._service("arxiv", 1), self._service("dblp", 1)
-        cr.mailto = dc.mailto = mailto
+        pm, ep, ol = self._service("pubmed", 3), self._service("europepmc", 6), self._service("openlibrary", 3)
+        cr.mailto = dc.mailto = pm.mailto = ol.mailto = mailto
+        pm.key, ncbi, books = settings.ncbi_key, 0.11 if settings.ncbi_key else 0.37, 1 / 3 if polite else 1
         cr.stop_at_failure_share, oa.key = 0.1, openalex_key
         lists, singles = (1 / 3, 1 / 10) if polite else (1, 1 / 5)
         searches, datacite_interval = 1 / (30 if openalex_key else 10), 300 / (1000 if polite else 500)
         self._routes = {
             ("crossref", "doi"): self._route(cr, crossref.dois, 50, lists),
+            ("crossref", "isbn"): self._route(cr, crossref.isbns, 50, lists),
             ("crossref", "single"): self._route(cr, crossref.single, 1, singles, pool="single"),
             ("crossref", "search"): self._route(cr, crossref.search, 1, lists),
             ("crossref", "venue"): self._route(cr, crossref.venue, 1, lists),
@@ -97,7 +108,16 @@ class Routes:
             ("doi.org", "single"): self._route(doi, doi_org.single, 1, 0.1),
             ("arxiv", "versions"): self._route(ax, arxiv.versions, 50 // arxiv.VERSIONS, 3),
             ("dblp", "title"): self._route(db, dblp.titles, 49, 10, seconds_each=0.35),  # and the canary
+            ("pubmed", "pmid"): self._route(pm, pubmed.pmids, 200, ncbi),
+            ("pubmed", "title"): self._route(pm, pubmed.titles, 20, ncbi),
+            ("pubmed", "place"): self._route(pm, pubmed.places, 50, ncbi),
+            ("europepmc", "pmid"): self._route(ep, europe_pmc.pmcids, 25, 60 / 500),
+            ("europepmc", "title"): self._route(ep, europe_pmc.titles, 11, 60 / 500),
+            ("openlibrary", "isbn"): self._route(ol, openlibrary.isbns, 49, books),
+            ("openlibrary", "title"): self._route(ol, openlibrary.titles, 25, books),
         }
+        second = self._routes["pubmed", "pmid"]
+        pm.wait_for_a_turn = partial(pm.pace, second.pacer, second.interval)
 
     def route_of(self, question: Question) -> Route:
         kind = "title" if question.kind == "loose" else question.kind

@@ -83,6 +83,7 @@ class Service:
     mailto: str = ""
     key: str = field(default="", repr=False)
     stop_at_failure_share: float = 1
+    wait_for_a_turn: Callable[[], None] = lambda: None  # before a second request for the same questions
     down: Failure | None = None
     _answers: int = 0
     _failures: int = 0
@@ -106,6 +107,9 @@ class Service:
                 raise
         self._answers, self._strikes, self.conditions.any_answered = self._answers + 1, 0, True
         return result
+
+    def pace(self, pacer: Pacer, interval: float) -> None:
+        self._sleep(pacer.reserve(interval))
 
     def _count(self, error: ServiceError) -> None:
         self._failures += 1

@@ -57,7 +57,7 @@ CASES = [
     ("other_script", "title", "minor", {"record": {"title": "Приливы и выдры"}}, {"record": {"title": "Kelp"}}, "other_title"),
     ("loosely_described", "authors", "minor", {"author": "Al Other", "record": {"kind": "software"}}, {"author": "Al Other"}, "other_people"),
     ("misread", "year", "minor", {"text": APA + " (first printed 2018)."}, {"text": APA}, "other_year"),
-    ("not_read", "year", "minor", {"text": APA.replace(" (2011)", "") + ", 2003rev"}, {"text": APA}, "other_year"),
+    ("not_read", "volume", "minor", {"text": APA.replace("41(3), ", "Kelp Press 14 pp. ")}, {"text": APA}, "same"),
     ("symbols", "title", "minor", {"title": TITLE + " 171Yb", "record": {"title": TITLE + " Yb171"}}, {"title": TITLE + " 171Yb", "record": {"title": TITLE + " 173Yb"}}, "changed_words"),
     ("tag", "title", "minor", {"title": TITLE + ". [Review] [45 refs]"}, {"title": TITLE + ": A review"}, "added_subtitle"),
     ("typo", "title", "minor", swap("foraging", "forgaing"), swap("foraging", "farming"), "changed_words"),
@@ -120,7 +120,9 @@ def test_in_a_closed_world_any_identifier_but_the_librarys_is_wrong(write):
 
 
 def test_every_kind_has_a_case():
-    assert {case[0] for case in CASES} | {"other_identifier"} == {kind.code for kind in Difference}
+    assert {case[0] for case in CASES} | {"other_identifier", "lapsed", "check_digit"} == {
+        kind.code for kind in Difference
+    }
 
 
 def test_several_slips_at_once_are_mistakes():

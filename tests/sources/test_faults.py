@@ -11,7 +11,7 @@ from refcheck.checking import run_check
 from refcheck.evidence import Question
 from refcheck.resolve import rounds
 from refcheck.resolve.lock import Lock
-from refcheck.settings import load_settings
+from refcheck.settings import Settings, load_settings
 from refcheck.sources import dblp
 from refcheck.sources.routes import Routes
 from refcheck.sources.service import Pacer, status_error
@@ -191,7 +191,7 @@ def test_a_crowded_batch_is_split_until_each_title_is_answered(services):
 )
 def test_the_configured_rates_are_the_documented_ones(monkeypatch, question, mailto, interval, at_once):
     monkeypatch.delenv("REFCHECK_TEST_SERVER")
-    route = Routes(mailto, "").route_of(Question(*question, "x"))
+    route = Routes(Settings(None, mailto)).route_of(Question(*question, "x"))
     assert interval <= route.interval <= interval * 1.05
     assert route.service.at_once == at_once
 

@@ -12,7 +12,7 @@ from refcheck.readers.formatted.source import parse_source
 from refcheck.readers.formatted.styles import in_common_form
 from refcheck.readers.formatted.title import Title, cut_before_venue, find_title
 from refcheck.readers.limits import MAX_FORMATTED_CHARS
-from refcheck.text.identifiers import find_arxiv, find_doi
+from refcheck.text.identifiers import find_arxiv, find_doi, named_isbn, named_pmid
 from refcheck.text.words import tidy, without_markup
 
 MARKER = re.compile(
@@ -24,8 +24,9 @@ _EMPHASIS = re.compile(r"\*+|(?<!`)`(?!`)|(?<!\w)_+(?=\w)|(?<=[\w.,?])_+(?!\w)|\
 _LINK = re.compile(
     r"(?:\b(?:URL|doi|DOI|Available(?: at| from| online)?|Retrieved from) ?:? ?)?<?(?:https?://|\bwww\."
     r"|(?<![\d.])10\.\d{4,9}/)\S+"
-    r"|\[(?:Online|CrossRef|PubMed|Google Scholar|Link|PDF|Internet)\]\.?|\b(?:PMID|(?i:ISBN|ISSN)):? ?[\d-]+X?\b\.?"
-    r"|\b(?:PMCID:? ?\w+|(?<=[.?] )(?:en|eng|english)(?=\. )|(?<= )en(?=\. in ))\.?",
+    r"|\[(?:Online|CrossRef|PubMed|Google Scholar|Link|PDF|Internet)\]\.?|\b(?:PubMed )?PMID:? ?\d+\b[.;]?"
+    r"|\b(?i:ISBN|ISSN)(?:-?1[03]\b)?:? ?\d(?:[\d–-]| (?=\d)){6,16}[Xx]?\b\.?"
+    r"|\b(?:(?:PubMed Central )?PMCID:? ?\w+|(?<=[.?] )(?:en|eng|english)(?=\. )|(?<= )en(?=\. in ))\.?",
 )
 _PERSONAL = re.compile(r"[,&]|\b[A-Z]\.|\bet al\b|[cC]ollaboration")  # signs that a byline names people
 _THOUSANDS = re.compile(r"\bpp?\. ?(?:\d{1,3} )?\d{3,4}(?:[-–]\d{1,3} \d{3})?\b")  # IEEE's "pp. 15 849–15 854"
@@ -39,6 +40,7 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
         text = text[marker.end() :]
     link = re.search(r"https?://[^\s>]+", text)
     identifiers = {"doi": find_doi(text), "arxiv": find_arxiv(text), "url": link[0].rstrip(".,;)") if link else ""}
+    identifiers |= {"pmid": named_pmid(text), "isbn": named_isbn(text)}
     text = _MARKDOWN_LINK.sub(lambda match: match[1] if " " in match[1] else "", text)
     text = tidy(_EMPHASIS.sub("", text))
     fields = _fields(_respaced(in_common_form(_LINK.sub("", text).rstrip())))
