@@ -68,6 +68,7 @@ class Reference(Work):
     line: int = 0
     series: str = ""
     venue_implied: bool = False  # `venue` is from a note, or is the name of a macro
+    edited: bool = False  # `authors` are its editors
     remark: str = ""  # what else the entry says of its publication, as "in press"
     aliases: tuple[str, ...] = ()  # other keys that cite it
     raw: str = ""  # the whole string, if the reference was a formatted one

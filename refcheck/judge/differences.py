@@ -77,7 +77,7 @@ class Difference(Enum):
     OF_ANOTHER_WORK = Weight.WRONG, "it belongs to another work, “{}”"
     UNREGISTERED = Weight.WRONG, "it is not registered"
     LAPSED = Weight.NOISE, "it is not registered, but may have been"
-    CHECK_DIGIT = Weight.WRONG, "its check digit is wrong"
+    CHECK_DIGIT = Weight.WRONG, "its check digit or its length is wrong"
     OTHER_IDENTIFIER = Weight.WRONG, ""
 
     def __new__(cls, *_: object) -> "Difference":

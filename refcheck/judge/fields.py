@@ -76,6 +76,7 @@ def _hear(name: Field, comparisons: Sequence[Comparison], difference: Callable[[
         heard.append((c, _as_far_as_believed(name, finding, c)))
     heard = [(c, finding) for c, finding in heard if c.profile.has_authority] or heard
     speaking = [Said(finding, c.record) for c, finding in heard if finding != NOT_ON_RECORD]
+    speaking = [said for said in speaking if said.finding.kind != Difference.OTHER_SCRIPT] or speaking
     return min(speaking, key=lambda said: said.finding.weight, default=Said(NOT_ON_RECORD))
 
 
@@ -85,7 +86,8 @@ def _as_far_as_believed(name: Field, finding: Finding, c: Comparison) -> Finding
         return Difference.LOOSELY_DESCRIBED()
     if finding.kind.code in c.profile.habits:
         return finding._replace(weight=Weight.SILENT)
-    if name in c.profile.contradicts and finding.kind.code not in c.profile.defects:
+    may_list_others = name == "authors" and c.profile.is_catalog and c.reference.edited
+    if name in c.profile.contradicts and not may_list_others and finding.kind.code not in c.profile.defects:
         return finding
     return finding._replace(weight=Weight.NOISE if finding.wrong else Weight.SILENT)
 

@@ -75,8 +75,7 @@ def kinship(cited: Name, found: Name) -> Kinship:
     families = product((a.joined_family, *a.family), (b.joined_family, *b.family))
     misspelt = any(_is_misspelt(*pair) for pair in families if pair[0] != pair[1]) and _given_agree(a.given, b.given)
     recut_and_misspelt = not _same_family(a, b) and OSA.distance(squash(str(cited)), squash(str(found))) <= 1
-    shares_a_word = any(len(word) > 1 and word in squash(str(found)) for word in words(str(cited)))
-    if misspelt or recut_and_misspelt or (shares_a_word and _are_swapped(a, b)):
+    if misspelt or recut_and_misspelt or _are_swapped(a, b):
         return Kinship.DAMAGED
     if _same_family(a, b) and (_initials(a)[:1] == _initials(b)[:1] or _has_english_name(a, b)):
         return Kinship.NICKNAME
@@ -114,7 +113,8 @@ def _are_swapped(a: _Parts, b: _Parts) -> bool:
     """One side took the given name for the family name, and kept only an initial of the other: "T Hua", "H Tong"."""
 
     def is_among_initials(one: _Parts, other: _Parts) -> bool:
-        return any(len(word) == 1 and one.joined_family.startswith(word) for word in other.given)
+        has_only_initials = all(len(word) == 1 for word in other.given)
+        return has_only_initials and any(map(one.joined_family.startswith, other.given))
 
     return is_among_initials(a, b) and is_among_initials(b, a)
 

@@ -20,6 +20,9 @@ def versions_of(comparisons: Sequence[Comparison], weakest: Match) -> list[Compa
 
 def _is_version_of(best: Comparison, c: Comparison) -> bool:
     """A near title by the same people is not enough: it may be the work's second part."""
+    is_other_article = best.record.kind == c.record.kind == "article" and best.same_place and not c.same_place
+    if is_other_article and c.title.likeness < best.title.likeness and c.record.doi != best.record.doi:
+        return False
     if c is best or c.match in (Match.WORK, Match.VERSION):
         return True
     is_copy = c.record.doi == best.record.doi != "" and c.record.kind not in ("notice", "review")

@@ -167,6 +167,7 @@ def _reference(entry: RawEntry, values: Mapping[str, str], file: str) -> Referen
         title=title,
         authors=authors,
         et_al=et_al,
+        edited=bool(authors) and "author" not in values,
         year=text(given["year"]),
         venue=venue,
         venue_implied=implied,

@@ -23,7 +23,7 @@ _NAMED_ARXIV = re.compile(
 _NAMED_PMID = re.compile(r"(?:\bPMID\W{0,3}|\bPubMed(?: ID)?: ?|pubmed(?:\.ncbi\.nlm\.nih\.gov)?/)0*(\d{1,9})\b", re.I)
 _PMCID = re.compile(r"\bPMC ?(\d{1,9})\b", re.I)
 _ISBN = r"(?<![\d-])(?:97[89][ -]?)?(?:[0-9][ -]?){9}[0-9X](?![\dX])"
-_NAMED_ISBN = re.compile(rf"\bISBN(?:[ -]?1[03]\b)?\W{{0,3}}({_ISBN})", re.I)
+_NAMED_ISBN = re.compile(rf"\bISBN(?:[ -]?1[03]\b)?\W{{0,3}}({_ISBN}|[0-9-]{{11,17}})", re.I)
 
 
 def find_doi(text: str) -> str:
@@ -83,7 +83,8 @@ def find_isbn(text: str) -> str:
     sound = next(filter(is_sound_isbn, found), "")
     if len(sound) == 10:
         return next(isbn for digit in range(10) if is_sound_isbn(isbn := f"978{sound[:9]}{digit}"))
-    return sound or next(iter(found), "")
+    cut_short = re.findall(r"\b97[89][0-9]{8,9}\b", text.replace("-", ""))
+    return sound or next(iter(found + cut_short), "")
 
 
 def is_sound_isbn(isbn: str) -> bool:

@@ -57,7 +57,7 @@ CASES = [
     ("other_script", "title", "minor", {"record": {"title": "Приливы и выдры"}}, {"record": {"title": "Kelp"}}, "other_title"),
     ("loosely_described", "authors", "minor", {"author": "Al Other", "record": {"kind": "software"}}, {"author": "Al Other"}, "other_people"),
     ("misread", "year", "minor", {"text": APA + " (first printed 2018)."}, {"text": APA}, "other_year"),
-    ("not_read", "volume", "minor", {"text": APA.replace("41(3), ", "Kelp Press 14 pp. ")}, {"text": APA}, "same"),
+    ("not_read", "volume", "minor", {"text": APA.replace("41(3), 379-423", "pp. 379-423 [14]")}, {"text": APA}, "same"),
     ("symbols", "title", "minor", {"title": TITLE + " 171Yb", "record": {"title": TITLE + " Yb171"}}, {"title": TITLE + " 171Yb", "record": {"title": TITLE + " 173Yb"}}, "changed_words"),
     ("tag", "title", "minor", {"title": TITLE + ". [Review] [45 refs]"}, {"title": TITLE + ": A review"}, "added_subtitle"),
     ("typo", "title", "minor", swap("foraging", "forgaing"), swap("foraging", "farming"), "changed_words"),

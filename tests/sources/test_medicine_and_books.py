@@ -45,6 +45,9 @@ def held(services):
         (entry(BOOK, type="book", isbn=OTHER_BOOK.isbn), {"isbn"}),
         (entry(BOOK, type="book", author="Ria Solberg"), {"authors"}),
         (f"Quill, M. (1998). {BOOK.title}. New Riders. ISBN {OTHER_BOOK.isbn}.", {"isbn"}),
+        (f"Solberg, R. (Ed.). (1998). {BOOK.title} (A. B. Vark, Trans.). Shore Press. ISBN {BOOK.isbn}.", set()),
+        (f"Quill, M. (1998). {BOOK.title}. Shore Press. ISBN 978-0-306-40615", {"isbn"}),
+        (VANCOUVER.format("") + " Erratum in: J Mar Behav. 2019;42:11. doi: 10.5000/kelp. PMID: 111.", set()),
         (entry(LATTICE, isbn="0-306-40615-3"), set()),
     ],
 )

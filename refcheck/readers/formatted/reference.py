@@ -28,6 +28,11 @@ _LINK = re.compile(
     r"|\b(?i:ISBN|ISSN)(?:-?1[03]\b)?:? ?\d(?:[\d–-]| (?=\d)){6,16}[Xx]?\b\.?"
     r"|\b(?:(?:PubMed Central )?PMCID:? ?\w+|(?<=[.?] )(?:en|eng|english)(?=\. )|(?<= )en(?=\. in ))\.?",
 )
+# PubMed's own form names other works after the article, up to its PMID.
+_NOTICES = re.compile(
+    r"(?<=\. )(?:Retraction|Erratum|Comment|Update|Expression of [cC]oncern) (?:in|on|of|for): .*?(?=PMID|$)"
+)
+_EDITED = re.compile(r"\((?:[eE]ds?|Hrsg|Hg|dir)\.?\)|, (?:eds?\.|editors?\b)")
 _PERSONAL = re.compile(r"[,&]|\b[A-Z]\.|\bet al\b|[cC]ollaboration")  # signs that a byline names people
 _THOUSANDS = re.compile(r"\bpp?\. ?(?:\d{1,3} )?\d{3,4}(?:[-–]\d{1,3} \d{3})?\b")  # IEEE's "pp. 15 849–15 854"
 
@@ -38,6 +43,7 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
     text = without_markup(text)
     if marker := MARKER.match(text):
         text = text[marker.end() :]
+    text = _NOTICES.sub("", text)
     link = re.search(r"https?://[^\s>]+", text)
     identifiers = {"doi": find_doi(text), "arxiv": find_arxiv(text), "url": link[0].rstrip(".,;)") if link else ""}
     identifiers |= {"pmid": named_pmid(text), "isbn": named_isbn(text)}
@@ -45,6 +51,7 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
     text = tidy(_EMPHASIS.sub("", text))
     fields = _fields(_respaced(in_common_form(_LINK.sub("", text).rstrip())))
     authors, et_al = parse_authors(fields.pop("authors"))
+    fields["edited"] = _EDITED.search(text.partition(fields["title"] or text)[0]) is not None
     return make_reference(
         key=key, file=file, line=line, raw=text, authors=authors, et_al=et_al, **fields, **identifiers
     )

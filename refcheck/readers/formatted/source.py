@@ -53,6 +53,7 @@ _NOT_A_VENUE: dict[Kind, re.Pattern[str]] = {
         re.I,
     ),
 }
+_TRANSLATION = re.compile(r"^(?:\[[^\]]{3,300}\]|\([^()]{3,100}Trans\.\))\. (?=[A-Z])")
 _TAKEN = "§"
 
 
@@ -60,7 +61,7 @@ def parse_source(text: str, dated: bool) -> dict[str, Any]:
     """The fields that `text` gives. `dated`: the year came before the title, so no number here is one."""
     fields: dict[str, Any] = {}
     within = _IN.match(text)
-    rest = _without_editors(text[within.end() :]) if within else text
+    rest = _without_editors(text[within.end() :]) if within else _TRANSLATION.sub("", text)
     for name, pattern in _LABELLED.items():
         if match := pattern.search(rest):
             fields[name], rest = match[1], _taken(rest, match)

@@ -20,7 +20,8 @@ _IN_PROCEEDINGS = re.compile(
     r"in (?:Proc\b|Proceedings|Advances in|(?:[\w/-]+ ){0,6}?(?:Conference|Symposium|Workshop)\b|[A-Z]{4}\W+\d{4})"
 )
 _ASIDE = re.compile(
-    r"\[[^\]]{3,60}\](?:[.,]|$)|\((?:[^()]*\b(?:ed\.|[Vv]ol\.|No\.|pp\.|[Tt]hesis|issertation|Version|Rep)"
+    r"\[[^\]]{3,60}\](?:[.,]|$)|\((?:[^()]*\b(?:ed\.|[Vv]ol\.|No\.|pp\.|[Tt]hesis|issertation|Version|Rep"
+    r"|Trans\.\))"
     r"|[^()]*\d{4}\)\.?$)"
 )
 # Words that open abbreviated journal names, and hardly ever stand in a title.
