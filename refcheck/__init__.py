@@ -1,9 +1,8 @@
 """Tells you which references are real, and which of their fields are wrong."""
 
-from refcheck.api import check, read
+from refcheck.api import as_bibtex, as_csl, check, check_each, cite, parse, read
 from refcheck.errors import ReadError, RefcheckError
-from refcheck.model import Bibliography, Citations, FieldResult, Name, Note, Problem, Record, Reference
-from refcheck.readers import parse
+from refcheck.model import Bibliography, Citations, FieldResult, Found, Name, Note, Problem, Record, Reference
 from refcheck.results import Report, Result
 from refcheck.version import __version__
 
@@ -11,6 +10,7 @@ __all__ = [
     "Bibliography",
     "Citations",
     "FieldResult",
+    "Found",
     "Name",
     "Note",
     "Problem",
@@ -21,7 +21,11 @@ __all__ = [
     "Report",
     "Result",
     "__version__",
+    "as_bibtex",
+    "as_csl",
     "check",
+    "check_each",
+    "cite",
     "parse",
     "read",
 ]

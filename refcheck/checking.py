@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from refcheck.evidence import Answer, Failure, Question
 from refcheck.judge.dossier import Dossier
+from refcheck.judge.duplicates import duplicate_works
 from refcheck.judge.titles import Likeness
 from refcheck.model import Bibliography, Note, Problem, Reference, Report, Result
 from refcheck.profiles import profile_of
 from refcheck.readers.files import is_file
 from refcheck.resolve.cache import Cache
 from refcheck.resolve.lock import FILE_NAME, Lock, read_lock
-from refcheck.resolve.rounds import Rounds
+from refcheck.resolve.rounds import Resolved, Rounds
 from refcheck.resolve.store import Store
 from refcheck.settings import Settings, project_folders
 
@@ -45,32 +46,58 @@ def run_check(
     progress: Progress | None = None,
     started: float | None = None,
 ) -> Checked:
-    """`started` is the moment, by time.monotonic, from which the timeout counts."""
-    started, today = started or time.monotonic(), date.today()
-    if settings.similarity:
-        from refcheck.similarity import load_model, with_similarity
+    return Run(bibliography, settings, lock, started or time.monotonic()).to_the_end(progress)
 
-        load_model()  # if it is missing, say so before any request
-    with closing(Cache(settings.cache_dir)) as cache:
-        rounds = Rounds(
-            Store(cache, lock.answers, settings.offline, settings.refresh, lock.inherited),
-            settings,
-            _opener(settings, today),
-        )
-        resolved = rounds.resolve(
-            bibliography.references,
-            is_vouched=lambda reference: lock.acceptance_of(reference) is not None,
-            progress=progress or (lambda done, total: None),
-            started=started,
-        )
-    results = [_with_acceptance(result, lock) for result, _ in resolved]
-    if settings.similarity:
-        results = with_similarity(results)
-    old_lock = None if settings.refresh or settings.closed_world else lock.warning(today)
-    warnings = tuple(filter(None, (cache.warning, old_lock, *_worded(list(rounds.failures.values())))))
-    problems = (*bibliography.problems, *wholly_unparsed(results))
-    report = Report(tuple(results), problems, warnings, settings.fail_on, settings.allow_incomplete)
-    return Checked(report, [answers for _, answers in resolved], not rounds.failures)
+
+class Run:
+    def __init__(self, bibliography: Bibliography, settings: Settings, lock: Lock, started: float) -> None:
+        """`started` is the moment, by time.monotonic, from which the timeout counts."""
+        self._bibliography, self._settings, self._lock, self._started = bibliography, settings, lock, started
+        self._today = date.today()
+        self._resolved: list[Resolved] = []
+        self._failures: list[Failure] = []
+        self._cache_warning: str | None = None
+        if settings.similarity:
+            from refcheck.similarity import load_model
+
+            load_model()  # if it is missing, say so before any request
+
+    def settling(self) -> Generator[Result, None, None]:
+        with closing(self._resolving()) as results:
+            yield from (self._with_similarity([result])[0] for result in results)
+
+    def to_the_end(self, progress: Progress | None = None) -> Checked:
+        settings = self._settings
+        with closing(self._resolving()) as results:
+            for done, _ in enumerate(results, 1):
+                if progress:
+                    progress(done, len(self._bibliography))
+        resolved = sorted(self._resolved, key=lambda each: each.position)
+        in_order = self._with_similarity([each.result for each in resolved])
+        old_lock = None if settings.refresh or settings.closed_world else self._lock.warning(self._today)
+        warnings = tuple(filter(None, (self._cache_warning, old_lock, *_worded(self._failures))))
+        problems = (*self._bibliography.problems, *wholly_unparsed(in_order), *duplicate_works(in_order))
+        report = Report(tuple(in_order), problems, warnings, settings.fail_on, settings.allow_incomplete)
+        return Checked(report, [each.answers for each in resolved], not self._failures)
+
+    def _resolving(self) -> Generator[Result, None, None]:
+        settings, lock = self._settings, self._lock
+        with closing(Cache(settings.cache_dir)) as cache:
+            store = Store(cache, lock.answers, settings.offline, settings.refresh, lock.inherited)
+            rounds = Rounds(store, settings, _opener(settings, self._today))
+            each = rounds.resolve(self._bibliography.references, lambda r: bool(lock.acceptance_of(r)), self._started)
+            with closing(each):
+                for resolved in each:
+                    self._resolved.append(resolved._replace(result=_with_acceptance(resolved.result, lock)))
+                    yield self._resolved[-1].result
+        self._failures, self._cache_warning = list(rounds.failures.values()), cache.warning
+
+    def _with_similarity(self, results: list[Result]) -> list[Result]:
+        if not self._settings.similarity:
+            return results
+        from refcheck.similarity import with_similarity
+
+        return with_similarity(results)
 
 
 def _opener(settings: Settings, today: date) -> Callable[[Reference], Dossier]:

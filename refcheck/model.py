@@ -10,7 +10,13 @@ Label = Literal["correct", "partial", "fabricated", "unchecked"]
 Verdict = Literal["correct", "partial", "fabricated", "unverified"]
 Reason = Literal["suspect", "source_failed", "not_covered", "too_new", "ambiguous", "unparsed", "not_in_library"]
 ProblemCode = Literal[
-    "unreadable_file", "unreadable_entry", "duplicate_key", "missing_entry", "suspect_entry", "nothing_checked"
+    "unreadable_file",
+    "unreadable_entry",
+    "duplicate_key",
+    "duplicate_work",
+    "missing_entry",
+    "suspect_entry",
+    "nothing_checked",
 ]
 NoteCode = Literal["reason", "field", "minor", "published", "notice", "bare_identifier", "stale_acceptance"]
 Kind = Literal[
@@ -138,6 +144,17 @@ class Bibliography(Sequence[Reference]):
     def join(cls, parts: Sequence["Bibliography"]) -> "Bibliography":
         references = tuple(reference for part in parts for reference in part.references)
         return cls(references, tuple(problem for part in parts for problem in part.problems))
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """The answer to one query for a work."""
+
+    query: str
+    record: Record | None = None  # None unless the match is sure
+    candidates: tuple[Record, ...] = ()
+    reason: str = ""  # why there is no record
+    complete: bool = True  # false if a source that was needed failed
 
 
 class FieldResult(NamedTuple):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from refcheck import model
 from refcheck.report import render
@@ -15,6 +15,14 @@ class Result(model.Result):
     @classmethod
     def of(cls, result: model.Result) -> "Result":
         return cls(*(getattr(result, field.name) for field in fields(result)))
+
+    def as_json(self) -> dict[str, Any]:
+        """As the JSON report has it among its `references`."""
+        import json
+
+        from refcheck.report.json import as_json
+
+        return dict(json.loads(json.dumps(as_json(self))))
 
     def _repr_html_(self) -> str:
         return Report((self,))._repr_html_()

@@ -11,7 +11,17 @@ from refcheck.errors import ReadError, RefcheckError
 from refcheck.model import DEFAULT_FAIL_ON
 from refcheck.readers.files import read_text
 
-MAY_FAIL = ("partial", "fabricated", "suspect", "retracted", "minor", "unverified", "missing_entry", "duplicate_key")
+MAY_FAIL = (
+    "partial",
+    "fabricated",
+    "suspect",
+    "retracted",
+    "minor",
+    "unverified",
+    "missing_entry",
+    "duplicate_key",
+    "duplicate_work",
+)
 _KEYS = {"openalex_key": "OPENALEX_API_KEY", "ncbi_key": "NCBI_API_KEY"}
 _ENVIRONMENT = {"mailto": "REFCHECK_MAILTO", "cache_dir": "REFCHECK_CACHE_DIR", **_KEYS}
 _LIST = "a string or a list of strings"
@@ -42,6 +52,7 @@ class Settings:
     allow_incomplete: bool = False
     similarity: bool = False
     timeout: float | None = None
+    seeks_publication: bool = False  # wait for the sources that may know where a preprint was published
 
 
 def load_settings(options: Mapping[str, Any], near: Path | None = None) -> Settings:

@@ -33,7 +33,7 @@ def read_submission(path: Path) -> Bibliography:
 def _from_folder(folder: Path, nesting: int) -> Bibliography:
     """`nesting` is 0 for a folder, 1 for an archive, and 2 for an archive within either."""
     errors: list[ReadError] = []
-    mains = list(filter(is_main_document, files_under(folder, DOCUMENT_SUFFIXES)))
+    mains = list(filter(_may_be_main, files_under(folder, DOCUMENT_SUFFIXES)))
     parts = list(_readable(mains, errors, nesting))
     has_sources = bool(parts)
     parts += _readable([*files_under(folder, ARCHIVE_SUFFIXES), *files_under(folder, _MANUSCRIPTS)], errors, nesting)
@@ -45,6 +45,13 @@ def _from_folder(folder: Path, nesting: int) -> Bibliography:
     # Beside its sources, a PDF without references is a figure.
     shown = [e for e in errors if not (has_sources and e.file.endswith(".pdf") and isinstance(e, NoReferencesError))]
     return Bibliography.join([*_distinct(parts), Bibliography((), tuple(map(_problem, shown)))])
+
+
+def _may_be_main(path: Path) -> bool:
+    try:
+        return is_main_document(path)
+    except ReadError:
+        return True  # so that reading it gives the cause
 
 
 def _problem(error: ReadError) -> Problem:

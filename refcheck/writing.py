@@ -72,6 +72,21 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
+def alone_with(path: Path) -> Iterator[None]:
+    """Another process that changes the same file waits its turn."""
+    import getpass
+    import tempfile
+    import zlib
+
+    from filelock import FileLock
+
+    # Not beside the file, where it would be committed.
+    name = f"refcheck-{zlib.crc32(os.fsencode(getpass.getuser() + os.path.realpath(path))):x}"
+    with FileLock(Path(tempfile.gettempdir(), name)):
+        yield
+
+
+@contextmanager
 def naming_failures(path: Path) -> Iterator[None]:
     try:
         yield

@@ -18,7 +18,7 @@ from refcheck.selection import select
 from refcheck.settings import MAY_FAIL
 from refcheck.writing import naming_failures, refuse_to_lose, write_atomically
 
-_MANUSCRIPTS = (".tex", ".bib", ".bbl", ".ris", ".docx", ".pdf")
+_MANUSCRIPTS = (".tex", ".typ", ".qmd", ".rmd", ".bib", ".bbl", ".ris", ".docx", ".pdf")
 _BY_SUFFIX = {".json": "json", ".sarif": "sarif", ".md": "markdown", ".html": "html"}
 
 

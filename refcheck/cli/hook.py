@@ -8,6 +8,7 @@ import click
 
 from refcheck.checking import find_lock, run_check
 from refcheck.cli.shared import PATH, cited_in_option, colour, settings_from, source_options
+from refcheck.documents import DOCUMENT_SUFFIXES
 from refcheck.gate.git import staged_changes, staged_contents
 from refcheck.gate.memory import Memory
 from refcheck.gate.repository import scope_of
@@ -42,7 +43,7 @@ def hook(files: tuple[Path, ...], staged: bool, only_changed: bool, **options: A
     unstaged = staged_contents(untracked_as_empty=FILE_NAME) if staged else {}
     with in_place_of_files(unstaged):
         # The settings and the lock are those nearest to a file that may bear on a reference.
-        nearest = sorted(changed, key=lambda file: file.suffix.lower() not in (".bib", ".tex"))[:1]
+        nearest = sorted(changed, key=lambda file: file.suffix.lower() not in (".bib", *DOCUMENT_SUFFIXES))[:1]
         settings = _for_a_commit(settings_from(options, nearest), options)
         scope = scope_of(None if everything else changed, settings)
         lock = find_lock(nearest[0] if nearest else None)

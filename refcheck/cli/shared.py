@@ -42,7 +42,7 @@ def source_options(command: F) -> F:
     return command
 
 
-cited_in_option = click.option("--cited-in", type=PATH, multiple=True, help="Only what this .tex, .aux or .bcf cites.")
+cited_in_option = click.option("--cited-in", type=PATH, multiple=True, help="Only what this document cites.")
 
 
 def settings_from(options: Mapping[str, Any], files: Sequence[Path]) -> Settings:

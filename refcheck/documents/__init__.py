@@ -6,22 +6,23 @@ from types import ModuleType
 
 from refcheck.documents.document import Document
 from refcheck.errors import ReadError
-from refcheck.readers.files import read_text
 
-_READERS = {".tex": "tex", ".aux": "tex", ".bcf": "bcf"}
-DOCUMENT_SUFFIXES = (".tex",)  # of those that people write
+_WRITTEN = {".tex": "tex", ".typ": "typst", **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown")}
+_READERS = _WRITTEN | {".aux": "tex", ".bcf": "bcf"}
+DOCUMENT_SUFFIXES = tuple(_WRITTEN)
 
 
 def is_document(path: Path) -> bool:
-    return path.suffix.lower() in _READERS
+    reader = _READERS.get(path.suffix.lower())
+    try:
+        return bool(_reader_of(path).is_document(path)) if reader == "markdown" else reader is not None
+    except ReadError:
+        return False  # reading it as a list gives the same error
 
 
 def is_main_document(path: Path) -> bool:
-    """Whether it is a whole, and not a part that another includes."""
-    try:
-        return bool(_reader_of(path).is_main_file(read_text(path)))
-    except ReadError:
-        return False
+    """Whether it is a whole that may cite, and not a part that another includes."""
+    return bool(_reader_of(path).is_main_file(path))
 
 
 def _reader_of(path: Path) -> ModuleType:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +12,18 @@ from refcheck.readers.files import files_under, is_file
 
 _BETWEEN_KEYS = re.compile(r"[\s,{}\[\]()<>~%=\\\"'`$|;@*]+")
 _AROUND_A_KEY = ".:!?-"
+
+
+def blanked(pattern: re.Pattern[str], text: str) -> str:
+    """Without what matches, but with its line ends."""
+    return pattern.sub(lambda match: " " + "\n" * match[0].count("\n"), text)
+
+
+def with_lines(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, re.Match[str]]]:
+    line, counted = 1, 0
+    for match in pattern.finditer(text):
+        line, counted = line + text.count("\n", counted, match.start()), match.start()
+        yield line, match
 
 
 class Mention(NamedTuple):

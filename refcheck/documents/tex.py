@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from refcheck.documents.document import Document, Mention
+from refcheck.documents.document import Document, Mention, with_lines
 from refcheck.errors import ReadError
 from refcheck.readers.files import is_file, read_text
 from refcheck.readers.limits import MAX_NESTING
@@ -52,8 +52,8 @@ class _Place(NamedTuple):
     is_style: bool = False  # a package names files and keys that it never uses
 
 
-def is_main_file(text: str) -> bool:
-    text = without_comments(text)
+def is_main_file(path: Path) -> bool:
+    text = without_comments(read_text(path))
     is_part = re.search(r"\\documentclass\s*(?:\[[^\]]*\])?\s*\{subfiles\}", text)
     return bool(re.search(r"\\(?:documentclass|begin\s*\{document\})", text)) and not is_part
 
@@ -89,9 +89,7 @@ class _Reader:
         for table in filter(is_file, (self._root / name for name in _TABLE.findall(text))):
             if table.exists() and table.stat().st_size <= _LARGEST_TABLE and self.document.add_file(table):
                 self.document.texts.append(read_text(table))
-        line, counted = 1, 0
-        for command in _COMMAND.finditer(text):
-            line, counted = line + text.count("\n", counted, command.start()), command.start()
+        for line, command in with_lines(_COMMAND, text):
             self._obey(command, place, line)
 
     def _obey(self, command: re.Match[str], place: _Place, line: int) -> None:

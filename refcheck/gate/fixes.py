@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from refcheck.gate.rewrites import Requests, edits_for, rewrite_for
 from refcheck.gate.splicing import Edit, encoded_like, spliced
 from refcheck.gate.trust import correctable_fields
 from refcheck.gate.values import NoSafeValueError, corrected
@@ -20,6 +22,7 @@ from refcheck.readers.files import decode, read_bytes, readable
 from refcheck.text.to_latex import NeedsSetUpError
 
 _Place = tuple[int, str]  # an entry's line and key
+NO_REQUESTS = Requests()
 _PLACE_FIELDS = ("venue", "volume", "issue", "pages")
 
 
@@ -55,11 +58,12 @@ def results_by_file(results: Sequence[Result]) -> dict[str, list[Result]]:
     return by_file
 
 
-def fix_file(data: bytes, file: str, results: Sequence[Result]) -> Fixed:
+def fix_file(data: bytes, file: str, results: Sequence[Result], requests: Requests = NO_REQUESTS) -> Fixed:
     decoded = decode(data, file)
     text = decoded.exact
-    wrong = {(r.reference.line, r.key): r for r in results if correctable_fields(r)}
-    entries = [entry for entry in scan(decoded.text, file) if entry.type != "string"] if wrong else []
+    asked = {(r.reference.line, r.key): (r, rewrite) for r in results if (rewrite := rewrite_for(r, requests))}
+    wrong = {place: r for r in results if (place := (r.reference.line, r.key)) not in asked and correctable_fields(r)}
+    entries = [entry for entry in scan(decoded.text, file) if entry.type != "string"] if wrong or asked else []
     parents = {_value(entry, "crossref").lower() for entry in entries}
     places = Counter((entry.line, entry.key) for entry in entries)
     proposed: dict[_Place, dict[Field, list[Edit]]] = {}
@@ -79,6 +83,13 @@ def fix_file(data: bytes, file: str, results: Sequence[Result]) -> Fixed:
     edits = [edit for fields in kept.values() for own in fields.values() for edit in own]
     mended = [wrong[place] for place, fields in kept.items() if _is_mended(wrong[place], fields)]
     count = sum(map(len, kept.values()))
+    for entry in entries:
+        if (place := (entry.line, entry.key)) in asked and places[place] == 1 and entry.key.lower() not in parents:
+            result, rewrite = asked[place]
+            with suppress(LookupError):
+                edits += (own := edits_for(text, entry, rewrite, result))
+                count += len(own)
+                mended += [result] if rewrite.is_whole and not result.retracted else []
     return Fixed(text, edits, encoded_like(data, decoded, spliced(text, edits)), count, mended, suggestions)
 
 

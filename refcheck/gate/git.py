@@ -6,7 +6,10 @@ from pathlib import Path
 from refcheck.errors import RefcheckError
 from refcheck.readers.files import files_under, is_file
 
-_TEXT_FILES = [f":(icase)*.{suffix}" for suffix in "bib tex sty cls ltx tikz pgf bbl lock toml".split()]
+_TEXT_FILES = [
+    f":(icase)*.{suffix}"
+    for suffix in "bib tex sty cls ltx tikz pgf bbl md markdown qmd rmd typ yml yaml json ris lock toml".split()
+]
 
 
 def top_of_repository() -> Path | None:
@@ -21,13 +24,13 @@ def private_folder() -> Path | None:
     return folder if folder.is_dir() else top / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
 
 
-def tracked_files(suffix: str) -> list[Path]:
+def tracked_files(*suffixes: str) -> list[Path]:
     """So that drafts and build products do not count. Outside a repository, or if it tracks none, all."""
     try:
-        tracked = _paths("ls-files", "--", ":(top,icase)*" + suffix)
+        tracked = _paths("ls-files", "--", *(":(top,icase)*" + suffix for suffix in suffixes))
     except RefcheckError:
         tracked = []
-    return list(filter(is_file, tracked)) or files_under(Path(), suffix)
+    return list(filter(is_file, tracked)) or files_under(Path(), suffixes)
 
 
 def staged_changes() -> list[Path]:

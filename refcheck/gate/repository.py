@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from refcheck.documents import read_document
+from refcheck.documents import DOCUMENT_SUFFIXES, is_main_document, read_document
 from refcheck.documents.document import Document
-from refcheck.documents.tex import is_main_file
 from refcheck.errors import RefcheckError
 from refcheck.gate.git import tracked_files
 from refcheck.model import Bibliography
 from refcheck.readers import read
-from refcheck.readers.files import is_file, read_text
+from refcheck.readers.files import is_file
 from refcheck.selection import cited_by, select
 from refcheck.settings import Settings
 
@@ -39,7 +38,7 @@ def named_or_all(files: Sequence[Path], settings: Settings) -> Bibliography:
 
 def scope_of(changed: Sequence[Path] | None, settings: Settings) -> Scope:
     """Of these files and submodules, or with None, of everything."""
-    mains = settings.cited_in or [path for path in tracked_files(".tex") if is_main_file(read_text(path))]
+    mains = settings.cited_in or list(filter(is_main_document, tracked_files(*DOCUMENT_SUFFIXES)))
     documents = list(map(read_document, mains))
     used = {os.path.realpath(path) for document in documents for path in document.bibliographies}
     used.update(map(os.path.realpath, settings.library))  # it would be checked against itself
@@ -55,5 +54,7 @@ def scope_of(changed: Sequence[Path] | None, settings: Settings) -> Scope:
 def _is_affected(document: Document, touched: set[str]) -> bool:
     paths = {*document.files, *map(os.path.realpath, (*document.bibliographies, *document.whole_lists))}
     folders = {str(folder) for path in paths for folder in Path(path).parents}  # a submodule changes as a whole
-    may_use_any = bool(document.unread or document.unfound) and any(path.lower().endswith(".tex") for path in touched)
+    may_use_any = bool(document.unread or document.unfound) and any(
+        path.lower().endswith(DOCUMENT_SUFFIXES) for path in touched
+    )
     return may_use_any or not touched.isdisjoint(paths | folders)

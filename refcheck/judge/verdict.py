@@ -8,6 +8,7 @@ from refcheck.judge.differences import Difference
 from refcheck.judge.dossier import Dossier
 from refcheck.judge.fields import Fields, judge_fields
 from refcheck.judge.matching import Match
+from refcheck.judge.publication import best_to_cite, is_published
 from refcheck.judge.risk import citations_of
 from refcheck.judge.scope import may_be_book
 from refcheck.judge.titles import Likeness
@@ -15,7 +16,7 @@ from refcheck.judge.venues import venue_difference
 from refcheck.model import Citations, Note, Record, Result, Verdict
 from refcheck.profiles import profile_of
 from refcheck.schemes import IDENTIFIERS, ISBN
-from refcheck.text.venues import claim_of, venue_name
+from refcheck.text.venues import claim_of
 
 
 def judge(dossier: Dossier, fields: Fields | None = None) -> Result:
@@ -128,8 +129,8 @@ def _notes(dossier: Dossier, fields: Fields) -> Iterator[Note]:
 
 
 def published_version(dossier: Dossier) -> Record | None:
-    later = [c for c in dossier.versions if c.published and c.same_people and venue_name(c.record.venue).published]
-    return max(later, key=lambda c: c.profile.role).record if later else None
+    later = [c.record for c in dossier.versions if c.published and c.same_people and is_published(c.record)]
+    return best_to_cite(later) if later else None
 
 
 def _citations(dossier: Dossier) -> Citations:

@@ -14,6 +14,7 @@ from refcheck.readers.files import decode, files_under, read_bytes, read_text, w
 from refcheck.readers.limits import MAX_FILE_BYTES
 from refcheck.readers.recognise import refuse_by_opening, refuse_by_suffix
 from refcheck.readers.table import find_header, parse_table
+from refcheck.readers.yaml_text import front_matter
 from refcheck.text.words import squash, without_colour_codes
 
 _BIBTEX = re.compile(r"^[ \t]*@[ \t]*[a-zA-Z]+\s*[{(]", re.M)
@@ -23,6 +24,8 @@ _RIS = re.compile(r"^[ \t]*TY[ \t\xa0]+[-–—][ \t\xa0]", re.M)
 _NBIB = re.compile(r"^PMID[-–] ?\d+\s*\n[A-Z]{2,4}\s*[-–]", re.M)
 _TYPESET = re.compile(r"\\(?:bibitem|harvarditem)\b|\\(?:entry|bib)\{")
 _XML = re.compile(r"\s*<(?:\?xml|xml>|EndNote>)")
+_CSL_YAML = re.compile(r"^references:[ \t]*\n\s*- +[\w-]+:", re.M)
+_OPENING_CHARS = 50
 _TABLES = (".csv", ".tsv")
 _FENCE = re.compile(r"^[ \t]*```.*$", re.M)
 
@@ -98,6 +101,10 @@ def _bibtex(text: str, file: str) -> Bibliography:
 
 
 def _reader_for(text: str, file: str) -> tuple[Callable[[str, str], Bibliography], str]:
+    if file.lower().endswith((".yml", ".yaml")) or _CSL_YAML.search(front_matter(text) or text[:_OPENING_CHARS]):
+        from refcheck.readers.yaml_references import parse_yaml
+
+        return parse_yaml, text
     if _XML.match(text):
         from refcheck.readers.endnote import parse_endnote
 

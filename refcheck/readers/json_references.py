@@ -146,7 +146,7 @@ def json_reference(item: Any, key: str, file: str, line: int) -> Reference:
     values: dict[str, Any] = {name: as_text(value) for name, value in given.items()}
     if isinstance(date := given["year"], dict):
         values["year"] = str(csl_year(date) or date.get("raw") or date.get("literal") or "")
-    authors, et_al = _authors(next((fields[k] for k in _AUTHOR_KEYS if fields.get(k)), None))
+    authors, et_al = json_authors(next((fields[k] for k in _AUTHOR_KEYS if fields.get(k)), None))
     if not (authors or any(values[name] for name in ("title", "url", "doi", "arxiv", "pmid", "isbn"))):
         raise UnreadableEntryError("expected an object with a title, authors or a DOI")
     return make_reference(
@@ -160,7 +160,7 @@ def json_reference(item: Any, key: str, file: str, line: int) -> Reference:
     )
 
 
-def _authors(value: Any) -> tuple[tuple[Name, ...], bool]:
+def json_authors(value: Any) -> tuple[tuple[Name, ...], bool]:
     names: list[Name] = []
     et_al = False
     for person in as_list(value):

@@ -17,7 +17,6 @@ _BY_SUFFIX = {
     ".epub": f"an EPUB book; {_SAVE}",
     ".enl": f"an EndNote library; {_EXPORT}",
     **dict.fromkeys((".xls", ".xlsx", ".ods"), "a spreadsheet; save it as CSV"),
-    **dict.fromkeys((".yml", ".yaml"), f"YAML; {_EXPORT}"),
     **dict.fromkeys((".rar", ".7z"), "an archive of a kind that is not read; make a zip"),
 }
 _BY_OPENING = {
@@ -29,7 +28,6 @@ _BY_OPENING = {
     r"RT [A-Z][\w ,]+\n[A-Z][A-Z\d] ": f"RefWorks' tagged format; {_EXPORT}",
     r"<\?xml[^>]*>\s*<mods|<mods": f"MODS XML; {_EXPORT}",
     r"<\?xml[^>]*>\s*<rdf:|<rdf:": f"RDF; {_EXPORT}",
-    r"(?:---\n)?references:\s*\n\s*- ": f"CSL-YAML; {_EXPORT}",
 }
 _OPENING = re.compile(r"\s*(?:" + "|".join(f"({pattern})" for pattern in _BY_OPENING) + ")")
 

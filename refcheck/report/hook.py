@@ -63,6 +63,12 @@ def ways_out(report: Report, mendable: Collection[Result], lock: str) -> Iterato
     """The last lines are commands to paste."""
     failing = [result for result in report if result.fails(report.fail_on)]
     yield "The commit is blocked. Mend what is reported above; 'git commit --no-verify' skips the check once."
+    replaceable = [
+        r for r in failing if r.verdict == "partial" and r not in mendable and r.reference.file.endswith(".bib")
+    ]
+    for file, keys in _by_file(replaceable).items():
+        yield "To see an entry with its record's fields in place of its own (--write applies them):"
+        yield inert(f"  refcheck fix {as_typed([file])} {shlex.join(f'--replace={key}' for key in keys)}")
     for file, keys in _by_file([result for result in failing if result not in mendable]).items():
         yield "To vouch for an entry that you have checked:"
         entries = f"{as_typed([file])} {shlex.join(keys)}"

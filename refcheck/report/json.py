@@ -16,11 +16,11 @@ def render(report: Report) -> str:
         for p in report.problems
     ]
     head = {"schema": SCHEMA, "complete": report.complete, "summary": report.summary, "warnings": report.warnings}
-    references = ",\n".join(json.dumps(_reference(result)) for result in report)
+    references = ",\n".join(json.dumps(as_json(result)) for result in report)
     return f'{json.dumps(head | {"problems": problems})[:-1]}, "references": [\n{references}\n]}}\n'
 
 
-def _reference(result: Result) -> dict[str, Any]:
+def as_json(result: Result) -> dict[str, Any]:
     return {
         "key": result.key,
         "file": result.reference.file,

@@ -20,6 +20,7 @@ _RULES = {
     "unreadable_file": "The file cannot be read",
     "unreadable_entry": "The entry cannot be read",
     "duplicate_key": "The key is used twice",
+    "duplicate_work": "The work is there under another key too",
     "missing_entry": "A cited key has no entry",
     "nothing_checked": "No reference of a document or a list could be checked",
     "suspect_entry": "Part of the input could not be checked",

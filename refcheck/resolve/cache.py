@@ -22,7 +22,7 @@ class Cache:
             return
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            self._database = sqlite3.connect(self._path, timeout=5)
+            self._database = sqlite3.connect(self._path, timeout=5, check_same_thread=False)
             self._database.execute("create table if not exists answers(question text primary key, answer text)")
         except (OSError, sqlite3.Error) as error:
             self._give_up(error)

@@ -14,7 +14,7 @@ from refcheck.evidence import Answer, Question
 from refcheck.model import FIELDS, Reference, Result
 from refcheck.readers.files import is_file, read_text
 from refcheck.records.stored import from_stored, to_stored
-from refcheck.writing import write_atomically
+from refcheck.writing import alone_with, write_atomically
 
 FILE_NAME = "refcheck.lock"
 VERSION = 2
@@ -113,15 +113,7 @@ class Lock:
 @contextmanager
 def updating(path: Path) -> Iterator[Lock]:
     """The lock as it is now, saved when the block ends well. Another process that does the same waits its turn."""
-    import getpass
-    import tempfile
-    import zlib
-
-    from filelock import FileLock
-
-    # Not beside the lock, where it would be committed.
-    name = f"refcheck-{zlib.crc32(os.fsencode(getpass.getuser() + os.path.realpath(path))):x}"
-    with FileLock(Path(tempfile.gettempdir(), name)):
+    with alone_with(path):
         lock = read_lock(path)
         yield lock
         lock.save()

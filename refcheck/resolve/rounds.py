@@ -2,8 +2,8 @@
 
 import math
 import time
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -23,6 +23,7 @@ _POLL = 0.02
 
 
 class Resolved(NamedTuple):
+    position: int
     result: Result
     answers: dict[Question, Answer]
 
@@ -46,37 +47,38 @@ class Rounds:
         self._store, self._settings, self._open_dossier = store, settings, open_dossier
         self._dispatcher: Dispatcher | None = None
         self._waiters: dict[Question, list[_Case]] = defaultdict(list)
-        self._ready: list[_Case] = []
-        self._resolved: dict[int, Resolved] = {}
+        self._ready: deque[_Case] = deque()
+        self._until_sending = 0  # cases to advance first, so that their questions share requests
+        self._resolved: deque[Resolved] = deque()
         self._out_of_time = False
 
     def resolve(
-        self,
-        references: Sequence[Reference],
-        is_vouched: Callable[[Reference], bool],
-        progress: Callable[[int, int], None],
-        started: float,
-    ) -> list[Resolved]:
+        self, references: Sequence[Reference], is_vouched: Callable[[Reference], bool], started: float
+    ) -> Generator[Resolved, None, None]:
+        """Each as soon as it is settled."""
+        left = len(references)
         try:
             # The first step of each, so that new entries are being fetched while the known ones are judged.
             for index, reference in enumerate(references):
                 self._advance(self._open(index, reference, is_vouched(reference)), once=True)
-            while len(self._resolved) < len(references):
-                self._turn(started)
-                progress(len(self._resolved), len(references))
+            while left:
+                if self._resolved:
+                    left -= 1
+                    yield self._resolved.popleft()
+                else:
+                    self._turn(started)
         finally:
             if self._dispatcher:
                 self._dispatcher.stop()
                 self._store.put(self._dispatcher.receive(0))
-        return [self._resolved[index] for index in range(len(references))]
 
     def _turn(self, started: float) -> None:
         if self._ready:
-            if self._dispatcher and not self._out_of_time:
+            if self._dispatcher and not self._out_of_time and self._until_sending <= 0:
                 self._release(self._dispatcher.send(first_stage_only=True))
-            ready, self._ready = self._ready, []
-            for case in ready:
-                self._advance(case)
+                self._until_sending = len(self._ready)
+            self._until_sending -= 1
+            self._advance(self._ready.popleft())
         elif self._dispatcher:
             self._release(self._dispatcher.send())
             outcomes = self._dispatcher.receive(0 if self._ready else _POLL)
@@ -106,6 +108,8 @@ class Rounds:
         if case.step:
             self._record(case, case.step, {})
         for step in case.steps:
+            if self._settings.seeks_publication:
+                step = step._replace(wanted=[*step.wanted, *step.spare], spare=())
             known = self._ask(case, step)
             case.step = step if case.awaited else None
             if case.awaited:
@@ -165,7 +169,7 @@ class Rounds:
         if absence_matters and any(self._store.is_doubtful(*evidence) for evidence in dossier.answers.items()):
             self._ready.append(self._open(case.index, dossier.reference, vouched=False, doubting_absence=True))
         else:
-            self._resolved[case.index] = Resolved(result, dossier.answers)
+            self._resolved.append(Resolved(case.index, result, dossier.answers))
 
     def _as_once_locked(self, case: _Case) -> Result | None:
         """Offline, what a lock of version 1 holds for a reference is all there is, unless an edit asks for more."""

@@ -35,8 +35,8 @@ class Row(NamedTuple):
 def row_of(name: str, report: Report) -> Row:
     counts = wording.counts_of(report)
     notes = [f"{Path(p.file).name} was not read: {p.message}" for p in report.problems if p.code == "unreadable_file"]
-    if report.problems and not notes:
-        notes.append(f"{wording.counted(len(report.problems), 'problem')} in reading it")
+    if not notes and (count := sum(problem.code != "duplicate_work" for problem in report.problems)):
+        notes.append(f"{wording.counted(count, 'problem')} in reading it")
     if not report.complete:
         notes.append("incomplete: a source that was needed was not heard")
     fabricated, suspect, partial, retracted, unverified = map(counts.__getitem__, _COUNTS)

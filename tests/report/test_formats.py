@@ -32,6 +32,7 @@ def test_text_shows_problems_and_with_v_everything(run, bib):
         "retracted",
         "partial",
         "unverified",
+        "warning",
     ]
     assert "my refs.bib:1: partial: a: wrong volume\n" in text
     assert "      cited   9\n      found   41 (Crossref)\n    record    https://doi.org/10.5000/otters\n" in text
