@@ -5,7 +5,7 @@ branding:
   color: blue
 inputs:
   files:
-    description: Files or directories to check, one on each line. A .tex file stands for what it cites.
+    description: Files or directories to check, one on each line. A document stands for what it cites.
     default: .
   args:
     description: More options, separated by spaces, as in "--offline --fail-on fabricated".
@@ -20,7 +20,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false

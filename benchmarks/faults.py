@@ -3,7 +3,10 @@
 A run is wrong if it accuses a reference that a healthy run does not, or gives the wrong exit code or no warning.
 Afterwards a healthy run with the same cache must give the healthy verdicts: no failure was cached.
 
-usage: faults.py SHARED [SET ...]
+Under what the live services are known to do, it must also keep 93% of the correct verdicts, stop on every invention,
+and end within 100 s. With --live, only those conditions are run.
+
+usage: faults.py SHARED [--live] [SET ...]
 """
 
 import json
@@ -15,14 +18,17 @@ from tempfile import TemporaryDirectory
 
 from replica import REFCHECK, run
 
-HOSTS = ("all", "crossref", "openalex", "dblp", "datacite", "doi.org", "arxiv")
+HOSTS = ("all", "crossref", "openalex", "dblp", "datacite", "doi.org", "arxiv", "ncbi", "ebi", "openlibrary")
 KINDS = ("500", "429", "html", "garbled", "hang", "drop")
-CONDITIONS = [("--credits", "0")] + [("--fault", ":".join(fault)) for fault in product(HOSTS, KINDS, ("1", "0.3"))]
-SIDE_BY_SIDE = 6
+LIVE = [("--credits", "0"), *(("--fault", fault) for fault in ("openalex:cutoff", "openalex:shed:0.3", "dblp:heavy"))]
+CONDITIONS = LIVE + [("--fault", ":".join(fault)) for fault in product(HOSTS, KINDS, ("1", "0.3"))]
+SIDE_BY_SIDE = 8
+STOPPING = ("partial", "fabricated", "suspect")
+LEAST_KEPT, LONGEST = 0.93, 100
 
 
 def verdicts(totals):
-    return [reference["verdict"] for reference in json.loads(totals["stdout"])["references"]]
+    return ["suspect" if r["reason"] == "suspect" else r["verdict"] for r in json.loads(totals["stdout"])["references"]]
 
 
 def trial(shared, command, healthy, options):
@@ -30,25 +36,32 @@ def trial(shared, command, healthy, options):
         totals = run(shared, command, home, options=options)
         recovered = verdicts(run(shared, command, home, address=True)) == healthy
     report, got = json.loads(totals["stdout"]), verdicts(totals)
-    accused = sum(new in ("partial", "fabricated") and new != old for new, old in zip(got, healthy, strict=True))
-    failing = any(r["verdict"] in ("partial", "fabricated") or r["retracted"] for r in report["references"])
+    accused = sum(new in STOPPING and old not in STOPPING for new, old in zip(got, healthy, strict=True))
+    failing = any(verdict in STOPPING for verdict in got) or any(r["retracted"] for r in report["references"])
     expected = 1 if failing else 0 if report["complete"] else 3
     sound = not accused and recovered and totals["exit"] == expected and (report["complete"] or report["warnings"])
+    kept = sum(new == old == "correct" for new, old in zip(got, healthy, strict=True)) / healthy.count("correct")
+    invented = [new for new, old in zip(got, healthy, strict=True) if old in ("fabricated", "suspect")]
+    stopped = sum(verdict in STOPPING for verdict in invented)
+    if options in LIVE:
+        sound = sound and kept >= LEAST_KEPT and stopped == len(invented) and totals["seconds"] <= LONGEST
     print(
         f"{' '.join(options):32} {totals['seconds']:5.1f} s, exit {totals['exit']}, {got.count('unverified'):3} "
-        f"unverified, {accused} newly accused{'' if recovered else ', not recovered'}{'' if sound else '  WRONG'}",
+        f"unverified, {kept:.0%} kept, {stopped}/{len(invented)} stopped, {accused} newly accused"
+        f"{'' if recovered else ', not recovered'}{'' if sound else '  WRONG'}",
         flush=True,
     )
     return totals["seconds"], bool(sound)
 
 
 def main(shared, *names):
-    for name in names or ("paper-cs", "paper-journals"):
-        command = [REFCHECK, Path(shared).absolute() / "cases" / f"{name}.bib", "--format", "json"]
+    conditions = LIVE if "--live" in names else CONDITIONS
+    for name in [name for name in names if name != "--live"] or ("paper-cs.bib", "paper-journals.bib"):
+        command = [REFCHECK, Path(shared).absolute() / "cases" / name, "--format", "json"]
         with TemporaryDirectory() as home:
             healthy = verdicts(run(shared, command, home))
         with ThreadPoolExecutor(SIDE_BY_SIDE) as pool:
-            futures = [pool.submit(trial, shared, command, healthy, options) for options in CONDITIONS]
+            futures = [pool.submit(trial, shared, command, healthy, options) for options in conditions]
         seconds, sound = zip(*(future.result() for future in futures), strict=True)
         print(f"{name}: {sum(sound)} of {len(sound)} runs right; the longest took {max(seconds):.1f} s", flush=True)
 

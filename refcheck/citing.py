@@ -12,7 +12,8 @@ from refcheck.judge.publication import best_to_cite, is_published
 from refcheck.judge.titles import LOOSE_SHARE_OF_WORDS, Likeness, is_distinctive, match_title
 from refcheck.model import Bibliography, Found, Record, Reference, Result
 from refcheck.readers import parse
-from refcheck.readers.entries import make_reference
+from refcheck.readers.entries import UnreadableEntryError, make_reference
+from refcheck.readers.formatted import parse_reference
 from refcheck.readers.limits import MAX_FORMATTED_CHARS, MAX_TITLE_CHARS
 from refcheck.resolve.lock import Lock
 from refcheck.schemes import schemes_of
@@ -32,18 +33,22 @@ def find_works(queries: Sequence[str], settings: Settings, lock: Lock, started: 
         for result, answers in zip(checked.report, checked.evidence, strict=True):
             yield result, [*result.versions, *chain.from_iterable(answer.records for answer in answers.values())]
 
-    outcomes = list(look_up(map(_reference, queries)))
-    found = [_found(query, *outcome) for query, outcome in zip(queries, outcomes, strict=True)]
-    # An identifier says nothing by which to look for a preprint's published version, but its record does.
-    untitled = (index for index, (result, _) in enumerate(outcomes) if not result.reference.title)
-    preprints = {index: record for index in untitled if (record := found[index].record) and record.kind == "preprint"}
+    readings = list(map(_readings, queries))
+    outcomes = look_up(chain.from_iterable(readings))
+    found, preprints = [], {}
+    for index, (query, own) in enumerate(zip(queries, readings, strict=True)):
+        answers = [_found(query, *next(outcomes)) for _ in own]
+        found.append(next((answer for answer in answers if answer.record), answers[0]))
+        # An identifier says nothing by which to look for a preprint's published version, but its record does.
+        if (record := found[-1].record) and record.kind == "preprint" and not own[0].title:
+            preprints[index] = record
     again = look_up(Reference(title=r.title, authors=r.authors, arxiv=r.arxiv, doi=r.doi) for r in preprints.values())
     for index, (result, _) in zip(preprints, again, strict=True):
         found[index] = replace(found[index], record=preferred([preprints[index], *result.versions], preprints[index]))
     return found
 
 
-def _reference(query: str) -> Reference:
+def _readings(query: str) -> list[Reference]:
     text = tidy(query)
     if not text or len(text) > MAX_FORMATTED_CHARS:
         raise RefcheckError(
@@ -52,14 +57,19 @@ def _reference(query: str) -> Reference:
     if _ONLY_AN_IDENTIFIER.fullmatch(text):
         for name, find in (("doi", find_doi), ("arxiv", find_arxiv), ("pmid", find_pmid), ("isbn", find_isbn)):
             if value := find(text):
-                return make_reference(kind="book" if name == "isbn" else "other", **{name: value})
-    with suppress(ReadError):
-        read = parse(query)
-        if len(read) > 1:
+                return [make_reference(kind="book" if name == "isbn" else "other", **{name: value})]
+    title = Reference(title=text.strip('"“” .')[:MAX_TITLE_CHARS])
+    with suppress(ReadError, UnreadableEntryError):
+        read = (
+            parse(query) if "\n" in query.strip() or text.startswith(("@", "{")) else [parse_reference(text, "", "", 0)]
+        )
+        if len(read) > 1 or len(set(filter(None, map(find_doi, text.split())))) > 1:
             raise RefcheckError("a query is one reference; give each in quotation marks of its own")
         if read and (schemes_of(read[0]) or (read[0].authors and (read[0].year or read[0].venue))):
-            return read[0]
-    return Reference(title=text.strip('"“” .')[:MAX_TITLE_CHARS])
+            return [read[0]]
+        if read and read[0].authors and read[0].title:  # "Quill. Tidal rhythms", or a title with a full stop in it
+            return [title, read[0]]
+    return [title]
 
 
 def _found(query: str, result: Result, records: Sequence[Record]) -> Found:
@@ -70,11 +80,14 @@ def _found(query: str, result: Result, records: Sequence[Record]) -> Found:
         reason = str(result.notes[0])
     elif is_only_a_title:
         exact = [work for work in works if any(_has_title(reference.title, record) for record in work)]
+        exact = [w for w in exact if any(match_title(reference.title, r).likeness == Likeness.SAME for r in w)] or exact
         if len(exact) == 1:
             return Found(query, preferred(exact[0], exact[0][0]))
         reason = "several works have this title; add an author" if exact else "no work with this title was found"
     elif result.record and not _doubts(result):
         return Found(query, preferred(result.versions, result.record, is_meant=_is_meant(result)))
+    elif not (result.record or reference.title or reference.authors):
+        reason = "no record with this identifier was found"
     else:
         reason = _doubts(result) if result.record else result.notes[0]
     candidates = [result.record] if result.record and not is_only_a_title else []

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from services import Services
 
 from refcheck.cli import command
-from refcheck.sources import routes, service
+from refcheck.sources import service
 
 
 @pytest.fixture(scope="session")
@@ -21,7 +21,6 @@ def _server():
 def services(_server, monkeypatch, tmp_path):
     """Every test works in a folder of its own, with its own cache, and can reach only the stand-in services."""
     _server.reset()
-    routes._SLOTS.clear()  # a request that an earlier test left hanging holds one
     for name in [
         name for name in os.environ if name.startswith(("REFCHECK_", "OPENALEX_", "NCBI_", "OPENAI_", "GIT_"))
     ]:

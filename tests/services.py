@@ -190,7 +190,7 @@ class Services(ThreadingHTTPServer):
     def dblp(self, path, params):
         rows = []
         papers = [*self.held("dblp"), Paper(CANARY, ["Some One"], 2004, "ICML")]
-        for asked, pattern in re.findall(r"\((\d+) AS \?asked\) WHERE \{(.*?)\} ORDER BY", params["query"]):
+        for asked, pattern in re.findall(r"\((\d+) AS \?asked\) WHERE \{(.*?)\} ORDER BY ABS", params["query"]):
             text = json.loads(re.search(r'"(?:[^"\\]|\\.)*"', pattern)[0])
             for number, paper in enumerate(papers):
                 has_words = all(fnmatch.filter(_words(paper.title), word) for word in text.split())
@@ -262,9 +262,13 @@ class _Handler(BaseHTTPRequestHandler):
             time.sleep(5 * (fault == "hang"))
             return
         reply = FAULTS.get(fault, fault) or getattr(self.server, service.replace(".", "_"))("/" + path, params)
-        status, kind, text = reply if isinstance(reply, tuple) else (200, "application/json", json.dumps(reply))
+        status, kind, text, *headers = (
+            reply if isinstance(reply, tuple) else (200, "application/json", json.dumps(reply))
+        )
         self.send_response(status)
         self.send_header("Content-Type", kind)
+        for header in headers:
+            self.send_header(*header)
         if status == 302:
             self.send_header("Location", self.server.url + "/publisher/page")
         self.end_headers()

@@ -34,6 +34,7 @@ def held(services):
         ("https://doi.org/10.5000/OTTERS", OTTERS),
         (OTTERS.title.upper(), OTTERS),
         (APA, OTTERS),
+        (f"Quill M. {OTTERS.title}", OTTERS),
         ("PMID: 222", KELP),
         ("ISBN 0-306-40615-2", BOOK),
         ("arXiv:2106.01234v2", LATTICE),
@@ -155,6 +156,10 @@ def test_references_built_by_hand_are_read_as_typed_ones_are():
         *(("partial", {name}) for name in ("doi", "volume", "year")),
     ]
     assert [result.as_json() for result in report] == json.loads(report.render("json"))["references"]
+
+
+def test_a_formatted_reference_beside_bibtex_is_read():
+    assert [reference.year for reference in refcheck.parse(f"{entry(KELP)}\n{APA}\n")] == [2019, 2011]
 
 
 def test_text_without_references_is_an_empty_bibliography():

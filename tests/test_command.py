@@ -96,8 +96,8 @@ def test_a_warm_run_does_not_import_the_http_clients(run, write):
 
 def test_several_bibliographies_share_one_check():
     assert len(refcheck.check([refcheck.parse(entry(OTTERS)), refcheck.parse(entry(KELP))])) == 2
-    with pytest.raises(refcheck.RefcheckError, match="year is an int"):
-        refcheck.check(refcheck.Reference(title="Otters", year="2018"))
+    with pytest.raises(refcheck.RefcheckError, match="strings or whole numbers"):
+        refcheck.check(refcheck.Reference(title="Otters", year=[2018]))
 
 
 def test_text_given_in_place_of_a_path_is_explained():

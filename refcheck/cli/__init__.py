@@ -13,7 +13,7 @@ from refcheck.gate.git import top_of_repository
 from refcheck.report.wording import inert
 from refcheck.version import __version__
 
-_COMMANDS = ("check", "cite", "fix", "screen", "lock", "accept", "hook", "index", "mcp", "study")
+_COMMANDS = ("check", "cite", "fix", "screen", "lock", "accept", "hook", "index", "mcp", "doctor", "study")
 
 
 class _Commands(click.Group):

@@ -18,7 +18,7 @@ _IN_LATEX = re.compile(r"\\[a-z]*cite[a-z]*\*?(?:\[[^\]]{0,200}\]){0,2}\{([^{}]{
 _COMMENT = re.compile(r"<!--(?:[^-]|-(?!->)){0,100000}+-->")
 _CODE = re.compile(r"^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|\Z)|`[^`\n]+`", re.M)
 _CROSS_REFERENCE = re.compile(r"(?i)(?:fig|tbl|sec|eq|lst|thm|lem|cor|prp|cnj|def|exm|exr|sol|rem|alg|tip|nte|wrn)[-:]")
-_INCLUDE = re.compile(r"\{\{<\s*include\s+\"?([^\">]{1,300}?)\"?\s*>\}\}|\bchild\s*[=:]\s*(?:c\()?[\"']?([^\s\"',}]+)")
+_INCLUDE = re.compile(r"\{\{<\s*include\s+\"?([^\">]{1,300}?)\"?\s*>\}\}|\bchild\s*[=:]\s*(c\([^()]*\)|[^\s,}]+)")
 _PROJECT_FILES = ("_metadata.yml", "_quarto.yml", "_quarto.yaml", "index.Rmd")
 _ABOUT_A_PROJECT = ("readme", "changelog", "news", "license", "contributing")
 
@@ -73,15 +73,20 @@ def _follow(document: Document, path: Path, depth: int) -> None:
         is_surely_cited = key in bracketed or key == "*" or any(map(str.isdigit, key))  # "@someone" may be a person
         if is_surely_cited and not _CROSS_REFERENCE.match(key):
             document.citations.setdefault(key, Mention(path, line, key))
-    for line, include in with_lines(_INCLUDE, blanked(_COMMENT, text)):
-        name = include[1] or include[2]
+    for line, name in _includes(blanked(_COMMENT, text)):
         folders = [path.parent, document.main.parent, *(file.parent for file in _project_files(document.main))]
         if depth >= MAX_NESTING:
             raise ReadError(str(path), f"includes nest deeper than the limit of {MAX_NESTING}", line)
         if target := next(filter(is_file, (folder / name.lstrip("/") for folder in folders)), None):
             _follow(document, target, depth + 1)
-        elif include[1] or name.lower().endswith("md"):
+        else:
             document.unread.append(Mention(path, line, name))
+
+
+def _includes(text: str) -> Iterator[tuple[int, str]]:
+    for line, include in with_lines(_INCLUDE, text):
+        children = re.findall(r"""[^\s"',()]+\.[Rrq]?md\b""", include[2] or "")
+        yield from ((line, name) for name in ([include[1]] if include[1] else children))
 
 
 def _obey(document: Document, file: Path, yaml: str) -> None:

@@ -16,7 +16,10 @@ _COMMENT_OR_TEXT = re.compile(r'(?P<comment>(?<!:)//.*|/\*[\s\S]*?(?:\*/|\Z))|"(
 _STRING_OR_RAW = re.compile(r'(?<!label\()"[^"\n\s]{0,500}"|`[^`]*`')
 _BIBLIOGRAPHY = re.compile(r"\bbibliography\(((?:[^()]|\([^()]*\)){0,2000})\)")
 _FILE = re.compile(r'"([^"]+\.(?:bib|ya?ml))"', re.I)
-_INCLUDE = re.compile(r'\b(?:include|import)\s*\(?\s*"([^"@][^"\n]{0,300})"|#include\s+([^\s"(]\S{0,100})')
+_INCLUDE = re.compile(r'\b(?:include|import)\s*\(?\s*"([^"@][^"\n]{0,300})"(?!\s*\+)')
+_COMPUTED = re.compile(
+    r'#include\s+[^\s"(]\S*|\binclude\s*\(?\s*(?:"[^"\n]*"|[\w.]+)\s*\+|\bcite\(\s*(?!<|label\("[^"]*"\))\S+'
+)
 
 
 def is_main_file(path: Path) -> bool:
@@ -40,6 +43,7 @@ def _follow(document: Document, path: Path, depth: int) -> None:
     for line, match in with_lines(_CITATION, blanked(_STRING_OR_RAW, text)):
         key = match[1] or match[2] or match[3]
         document.citations.setdefault(key, Mention(path, line, key))
+    document.unread += (Mention(path, line, code[0]) for line, code in with_lines(_COMPUTED, text))
     folders = [path.parent, document.main.parent, Path()]
     for line, call in with_lines(_BIBLIOGRAPHY, text):
         # A template is often given the file's name by the document that uses it.
@@ -48,10 +52,10 @@ def _follow(document: Document, path: Path, depth: int) -> None:
         if re.search(r"\bfull:\s*true", call[1]):
             document.citations.setdefault("*", Mention(path, line, "*"))
     for line, include in with_lines(_INCLUDE, text):
-        name = include[1] or include[2]
+        name = include[1]
         if depth >= MAX_NESTING:
             raise ReadError(str(path), f"includes nest deeper than the limit of {MAX_NESTING}", line)
         if target := next(filter(is_file, (folder / name.lstrip("/") for folder in folders)), None):
             _follow(document, target, depth + 1)
-        elif include[2] or name.endswith(".typ"):
+        elif name.endswith(".typ"):
             document.unread.append(Mention(path, line, name))

@@ -16,6 +16,7 @@ from refcheck.text.venues import claim_of, venue_name
 
 _DESCRIBE_THE_WORK = {name for names in FIELD_NAMES.values() for name in names} | {"subtitle", "crossref"}
 _OF_A_PREPRINT = {"archiveprefix", "eprinttype", "primaryclass", "eprintclass"}
+_OF_A_VENUE = {"issn", "month", "address", "location", "publisher", "series", "editor", "organization"}
 _LONGEST_HEAD = 2000  # characters before a value, within which its name stands
 
 
@@ -92,7 +93,7 @@ def _stale(text: str, entry: RawEntry, rewrite: Rewrite, result: Result) -> Iter
         name: result.fields[field] for field, names in FIELD_NAMES.items() if field in result.fields for name in names
     }
     matched_type = bibtex_type(result.record) if result.record else ""
-    is_moved = "venue" not in result.fields or result.fields["venue"].wrong or rewrite.type != matched_type
+    is_moved = ("venue" in result.fields and result.fields["venue"].wrong) or rewrite.type != matched_type
     for name, raw in entry.fields.items():
         value = text[raw.start : raw.end]
         is_sound = name in labels and not labels[name].wrong
@@ -102,11 +103,17 @@ def _stale(text: str, entry: RawEntry, rewrite: Rewrite, result: Result) -> Iter
         links_to_wrong_doi = (
             name == "url" and "doi" in labels and labels["doi"].wrong and labels["doi"].cited in value.lower()
         )
-        if name in rewrite.fields or (is_sound and may_stay):
+        gives_no_other = name in ("year", "date") and "year" not in rewrite.fields
+        gives_no_other |= name in FIELD_NAMES["venue"] and rewrite.fields.keys().isdisjoint(FIELD_NAMES["venue"])
+        if name in rewrite.fields or (is_sound and (may_stay or gives_no_other)):
             continue
         if is_preprints_own:
             yield from [name] if "arxiv" in labels and labels["arxiv"].wrong else []
-        elif name in _DESCRIBE_THE_WORK or (names_the_preprint and is_moved) or links_to_wrong_doi:
+        elif (
+            name in _DESCRIBE_THE_WORK
+            or ((names_the_preprint or name in _OF_A_VENUE) and is_moved)
+            or links_to_wrong_doi
+        ):
             yield name
 
 

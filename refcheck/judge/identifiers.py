@@ -43,7 +43,8 @@ def _holder_difference(dossier: Dossier, holder: Record, scheme: Scheme) -> Find
     reference = dossier.reference
     if any(version.record is holder or version.record.doi == holder.doi != "" for version in dossier.versions):
         return SAME
-    if not (holder.title and profile_of(holder.source).has_authority):
+    is_alias_of_a_notice = holder.kind == "notice" and not scheme.is_key_of(scheme.key_of(reference), holder)
+    if is_alias_of_a_notice or not (holder.title and profile_of(holder.source).has_authority):
         return Difference.NO_RECORD()
     in_that_book = match_title(reference.venue, holder).likeness >= Likeness.LOOSE
     if scheme.of_books:

@@ -29,6 +29,7 @@ def best_to_cite(records: Iterable[Record]) -> Record:
         profile, published = profile_of(record.source), is_published(record)
         is_reprint = record.kind == "chapter" and not venue_name(record.venue).known
         earliness = -(record.year or 9999) if published else 0
-        return published, profile.has_authority, not is_reprint, earliness, profile.role, bool(record.doi), record.url
+        is_sound = bool(record.year), profile.has_authority, not is_reprint
+        return published, is_sound, earliness, profile.role, bool(record.doi), record.url
 
     return max(records, key=merit)

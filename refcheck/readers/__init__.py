@@ -26,6 +26,8 @@ _TYPESET = re.compile(r"\\(?:bibitem|harvarditem)\b|\\(?:entry|bib)\{")
 _XML = re.compile(r"\s*<(?:\?xml|xml>|EndNote>)")
 _CSL_YAML = re.compile(r"^references:[ \t]*\n\s*- +[\w-]+:", re.M)
 _OPENING_CHARS = 50
+_LINE_OF_BIBTEX = re.compile(r"^(?:[ \t@%}].*|[\w-]+\s*=.*|.*[}\"],?[ \t]*)$", re.M)
+_PARTS_AROUND_A_FENCE = 3
 _TABLES = (".csv", ".tsv")
 _FENCE = re.compile(r"^[ \t]*```.*$", re.M)
 
@@ -82,12 +84,15 @@ def parse(text: str, file: str = "<text>") -> Bibliography:
 
 
 def _with_those_in_prose(fenced: Bibliography, text: str, file: str) -> Bibliography:
-    """An answer may list its references, and give only some of them again as code."""
-    if len(parts := _FENCE.split(text)) < 3:
+    """An answer may list its references, and give only some of them as code."""
+    if len(parts := _FENCE.split(text)) >= _PARTS_AROUND_A_FENCE:
+        prose = _keeping(parts, [index % 2 == 0 for index in range(len(parts))])
+    elif _BIBTEX.search(text) and not _JSON.match(text):
+        prose = _LINE_OF_BIBTEX.sub("", text)
+    else:
         return fenced
     from refcheck.readers.formatted import parse_list
 
-    prose = _keeping(parts, [index % 2 == 0 for index in range(len(parts))])
     known = {squash(reference.title) for reference in fenced}
     more = [r for r in parse_list(prose, file) if squash(r.title) not in known and r.authors and not r.doubtful]
     keyed = (replace(reference, key=f"line-{reference.line}") for reference in more)

@@ -7,6 +7,7 @@ from typing import Any
 
 from anyascii import anyascii
 
+from refcheck.errors import RefcheckError
 from refcheck.model import Kind, Name, Record
 from refcheck.text.to_latex import NeedsSetUpError, name_to_latex, protected, text_to_latex
 from refcheck.text.words import STOP_WORDS, content_words, squash
@@ -44,6 +45,8 @@ def key_for(record: Record, taken: Collection[str] = ()) -> str:
 
 def as_bibtex(record: Record, key: str = "") -> str:
     """An entry that pdflatex prints with no package. A letter that would need one loses its accent."""
+    if _BREAKS_BIBTEX.search(key) or "," in key:
+        raise RefcheckError(f"{key!r} cannot be a key in BibTeX")
     fields = "".join(f"  {name} = {{{value}}},\n" for name, value in bibtex_fields(record).items())
     return f"@{bibtex_type(record)}{{{key or key_for(record)},\n{fields}}}\n"
 

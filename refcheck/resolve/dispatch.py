@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from queue import Empty, SimpleQueue
+from typing import NamedTuple
 
 from refcheck.evidence import Answer, Failure, Question
 from refcheck.settings import Settings
@@ -20,17 +21,26 @@ class _Queue:
     spare: dict[Question, int] = field(default_factory=dict)
 
 
+class _Done(NamedTuple):
+    route: Route
+    unanswered: list[Question]
+    spare: set[Question]
+
+
 class Dispatcher:
     def __init__(self, settings: Settings) -> None:
         self._routes = Routes(settings)
         self.conditions = self._routes.conditions
         self._queues: dict[Route, _Queue] = {}
         self._in_flight: dict[Question, int] = {}
+        self._needed_since: set[Question] = set()  # asked for again, and not as spare, while in flight
         self._busy: Counter[str] = Counter()
-        self._arrivals: SimpleQueue[Outcomes | Route | BaseException] = SimpleQueue()
+        self._arrivals: SimpleQueue[Outcomes | _Done | BaseException] = SimpleQueue()
 
     def add(self, question: Question, stage: int, spare: bool) -> None:
         queue = self._queues.setdefault(self._routes.route_of(question), _Queue())
+        if question in self._in_flight and not spare:
+            self._needed_since.add(question)
         if question in self._in_flight or question in queue.stages:
             return
         if spare:
@@ -50,9 +60,10 @@ class Dispatcher:
                 dropped += queue.spare
                 queue.spare.clear()
             if self._is_free(route) and (batch := _due(route, queue, earliest)):
+                spare = {question for question in batch if question not in queue.stages}
                 self._in_flight |= {q: queue.stages.pop(q) if q in queue.stages else queue.spare.pop(q) for q in batch}
                 self._busy[route.service.name] += 1
-                threading.Thread(target=self._work, args=(route, batch), daemon=True).start()
+                threading.Thread(target=self._work, args=(route, batch, spare), daemon=True).start()
         return dropped
 
     def receive(self, wait: float) -> Outcomes:
@@ -64,8 +75,9 @@ class Dispatcher:
                 wait = 0
                 if isinstance(arrival, BaseException):
                     raise arrival
-                if isinstance(arrival, Route):
-                    self._busy[arrival.service.name] -= 1
+                if isinstance(arrival, _Done):
+                    self._busy[arrival.route.service.name] -= 1
+                    self._put_back(arrival)
                 else:
                     outcomes |= arrival
         except Empty:
@@ -81,13 +93,20 @@ class Dispatcher:
         service = route.service
         return bool(service.down) or (self._busy[service.name] < service.at_once and route.pacer.delay() < 0.03)
 
-    def _work(self, route: Route, batch: Sequence[Question]) -> None:
+    def _put_back(self, done: _Done) -> None:
+        for question in done.unanswered:
+            is_spare = question in done.spare and question not in self._needed_since
+            self.add(question, self._in_flight.pop(question), is_spare)
+
+    def _work(self, route: Route, batch: Sequence[Question], spare: set[Question]) -> None:
+        answered: set[Question] = set()
         try:
             for outcomes in route.ask(batch):
+                answered.update(outcomes)
                 self._arrivals.put(outcomes)
         except BaseException as bug:
             self._arrivals.put(bug)
-        self._arrivals.put(route)
+        self._arrivals.put(_Done(route, [question for question in batch if question not in answered], spare))
 
 
 def _due(route: Route, queue: _Queue, earliest: int) -> Sequence[Question]:

@@ -1,7 +1,7 @@
 """Crossref, through habanero."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from habanero import Crossref
@@ -11,8 +11,13 @@ from refcheck.records.crossref import SELECT, crossref_record
 from refcheck.sources.answers import Answers, by_identifier, required
 from refcheck.sources.http import USER_AGENT
 from refcheck.sources.service import Service, ServiceError, garbled, status_error, timed_out, unreachable
+from refcheck.text.identifiers import find_doi
 
 _BOOKS = ["book", "monograph", "edited-book", "reference-book"]
+
+
+class _Alias(NamedTuple):
+    prime: str  # the DOI that has taken its place
 
 
 def dois(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
@@ -30,6 +35,9 @@ def isbns(service: Service, questions: Sequence[Question], timeout: float) -> An
 def single(service: Service, questions: Sequence[Question], timeout: float) -> Answers:
     [question] = questions
     body = _works(service, timeout, ids=quote(question.text, safe=""))
+    if isinstance(body, _Alias):
+        service.wait_for_a_turn()
+        body = _works(service, timeout, ids=quote(body.prime, safe=""))
     return {question: Answer((crossref_record(required(body, dict, "message")),) if body else ())}
 
 
@@ -58,8 +66,11 @@ def _works(service: Service, timeout: float, **query: Any) -> Any:
         return client.works(**query)
     except Exception as error:  # habanero raises a different type on each path, with the cause behind it
         response, failure = _cause_of(error)
-        if "ids" in query and response is not None and response.status_code in (301, 404):
+        status = response.status_code if "ids" in query and response is not None else None
+        if status == 404:
             return None
+        if status == 301 and (prime := find_doi(response.headers.get("Location", "").partition("/works/")[2])):
+            return _Alias(prime)
         raise failure from None
 
 

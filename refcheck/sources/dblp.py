@@ -10,7 +10,7 @@ from refcheck.model import Record
 from refcheck.records.dblp import dblp_record
 from refcheck.sources.answers import Answers, lost_canary, nearest, required
 from refcheck.sources.http import json_of, send
-from refcheck.sources.service import Service
+from refcheck.sources.service import Service, ServiceError, status_error
 from refcheck.text.csl import as_mapping, as_number, as_text
 from refcheck.text.words import query_words, search_words
 
@@ -48,26 +48,44 @@ def titles(service: Service, questions: Sequence[Question], timeout: float) -> A
         timeout,
         form={"query": _query(asked)},
         headers={"Accept": "application/sparql-results+json"},
+        also=(429,),
     )
+    if response.status_code == 429:
+        if '"exception"' in response.text:  # as its engine reports that the query took too long
+            raise ServiceError("heavy", "could not run the query in time")
+        raise status_error(429, response.headers.get("Retry-After"))
     hits = _hits(required(json_of(response), list, "results", "bindings"))
-    if not hits[len(questions)]:
+    if not hits[_label(len(questions), by_words=False)]:
         raise lost_canary()
-    return {question: _answer(question, hits[number]) for number, question in enumerate(questions)}
+    return {
+        q: _answer(q, hits[_label(n, by_words=False)], hits[_label(n, by_words=True)]) for n, q in enumerate(questions)
+    }
 
 
-def _answer(question: Question, records: list[Record]) -> Answer:
+def branches_of(question: Question) -> int:
+    """What makes a query heavy."""
+    return len(_patterns(question))
+
+
+def _label(number: int, by_words: bool) -> int:
+    return 2 * number + 1 if by_words else 2 * number
+
+
+def _answer(question: Question, by_opening: list[Record], by_words: list[Record]) -> Answer:
+    records = sorted({*by_opening, *by_words}, key=lambda record: record.url)
     same, related = nearest(question.text, records)
     opening = _prefix(question.text[:_PREFIX_CHARS])
     in_range = [record.title for record in records if record.title.lower().startswith(opening)]
     as_long = sum(abs(len(title) - len(question.text)) <= 1 for title in in_range)
     # With a subtitle that the reference leaves out, it would come after the titles that filled the list.
     may_be_longer = not same and len(in_range) >= _LIMIT and len(opening) >= len(question.text) - 2
-    return Answer((*same, *related), crowded=as_long >= _LIMIT or may_be_longer)
+    words_fill_it = not same and len(by_words) >= _LIMIT
+    return Answer((*same, *related), crowded=as_long >= _LIMIT or may_be_longer or words_fill_it)
 
 
 def _query(questions: Sequence[Question]) -> str:
     branches = [
-        f"{{ SELECT ?work ?title ({number} AS ?asked) WHERE {{ {pattern} }} "
+        f"{{ SELECT ?work ?title ({_label(number, 'ql:contains-word' in pattern)} AS ?asked) WHERE {{ {pattern} }} "
         f"ORDER BY ABS(STRLEN(?title) - {len(question.text) + 1}) ?work LIMIT {_LIMIT} }}"
         for number, question in enumerate(questions)
         for pattern in _patterns(question)
@@ -78,7 +96,8 @@ def _query(questions: Sequence[Question]) -> str:
             "PREFIX dblp: <https://dblp.org/rdf/schema#>",
             "PREFIX ql: <http://qlever.cs.uni-freiburg.de/builtin-functions/>",
             f"SELECT ?asked ?work ?title ?ordinal ?name ?{' ?'.join(_PROPERTIES)} WHERE {{",
-            "{ " + "\nUNION ".join(branches) + " }",
+            # As a sorted sub-select, the union is planned once, and not again for each join below.
+            "{ SELECT ?asked ?work ?title WHERE { " + "\nUNION ".join(branches) + " } ORDER BY ?work }",
             "?work dblp:hasSignature ?signature .",
             "?signature dblp:signatureOrdinal ?ordinal ; dblp:signatureDblpName ?name .",
             *optional,

@@ -1,13 +1,14 @@
 """Which request answers each kind of question, and the limits that its service sets."""
 
+import math
 import os
 import re
-import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cache, partial
+from pathlib import Path
 from urllib.parse import quote
 
 from refcheck.errors import RefcheckError
@@ -15,7 +16,8 @@ from refcheck.evidence import Answer, Failure, Question
 from refcheck.settings import Settings
 from refcheck.sources import arxiv, crossref, datacite, dblp, doi_org, europe_pmc, openalex, openlibrary, pubmed
 from refcheck.sources.answers import Answers
-from refcheck.sources.service import Conditions, Pacer, Service, ServiceError
+from refcheck.sources.pacing import Pacer, SharedNumber, Slots
+from refcheck.sources.service import Conditions, Service, ServiceError
 
 Outcomes = Mapping[Question, Answer | Failure]
 
@@ -32,8 +34,18 @@ _HOSTS = {
 }
 _URL_BYTES = 3200  # of the 4,096 that several services allow, leaving room for the list of fields
 _SEARCHED_CHARS, _BYTES_OF_SYNTAX = 100, 45  # of each title that Open Library is asked for
-_PACERS: dict[str, Pacer] = defaultdict(Pacer)
-_SLOTS: dict[tuple[str, int], threading.Semaphore] = {}
+_KNOWN_TO_WORK = 10  # the weight of a DBLP query that has been seen to run
+_HEAVY_TO_LIGHT = 3
+
+
+@cache
+def _pacer(name: str, folder: Path | None) -> Pacer:
+    return Pacer(folder / name if folder else None)
+
+
+@cache
+def _slots(name: str, at_once: int, folder: Path | None) -> Slots:
+    return Slots(at_once, folder / name if folder else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,28 +56,37 @@ class Route:
     pacer: Pacer
     interval: float
     seconds_each: float = 0  # added to the timeout for each question
+    weigh: Callable[[Question], int] | None = None  # for a service that finds some requests too heavy
+    most_weight: SharedNumber = field(default_factory=lambda: SharedNumber(None))  # 0 until one has been
 
     def batch(self, waiting: Sequence[Question]) -> Sequence[Question]:
         """As many of the first questions as fit in one request."""
-        room = _URL_BYTES
+        room, weight_left = _URL_BYTES, (self.weigh and self.most_weight.get()) or math.inf
         for count, question in enumerate(waiting[: self.size]):
+            if self.weigh and weight_left < math.inf:
+                weight_left -= self.weigh(question)
             if question.kind == "doi":
                 if "," in question.text:  # a separator in every batch syntax
                     return waiting[: count or 1]
                 room -= len(quote(question.text, safe="")) + 9
             elif question.source == "openlibrary":
                 room -= len(quote(question.text[:_SEARCHED_CHARS] + question.narrow)) + _BYTES_OF_SYNTAX
-            if room < 0 and count:
+            if min(room, weight_left) < 0 and count:
                 return waiting[:count]
         return waiting[: self.size]
 
     def ask(self, questions: Sequence[Question]) -> Iterator[Outcomes]:
-        """The outcome of every question. A batch that fails or is crowded is split, down to single questions."""
+        """A batch that fails or is crowded is split, down to single questions.
+
+        One that is too heavy gets no outcomes, so that its questions go into the lighter batches that follow.
+        """
         send = partial(self.fetch, self.service, questions)
         failure = None
         try:
             answers = self.service.call(self.pacer, self.interval, 9.5 + self.seconds_each * len(questions), send)
         except ServiceError as error:
+            if error.kind == "heavy" and self._lighten(questions):
+                return
             answers, failure = {}, self.service.down or Failure(self.service.name, error.cause, error.remedy)
         yield {question: answer._replace(time=time.time()) for question, answer in answers.items()}
         rest = [question for question in questions if question not in answers]
@@ -75,6 +96,15 @@ class Route:
         for half in filter(None, (rest[: len(rest) // 2], rest[len(rest) // 2 :])):
             yield from self.ask(half)
 
+    def _lighten(self, questions: Sequence[Question]) -> bool:
+        """False if no lighter request is worth trying: the service is overloaded, and is given up on."""
+        weight = sum(map(self.weigh, questions)) if self.weigh else 0
+        if weight <= _KNOWN_TO_WORK or len(questions) == 1:
+            self.service.down = Failure(self.service.name, "could not run even a small query in time")
+            return False
+        self.most_weight.set(max(_KNOWN_TO_WORK - 1, weight // _HEAVY_TO_LIGHT))
+        return True
+
 
 class Routes:
     """The services of one run."""
@@ -83,6 +113,7 @@ class Routes:
         mailto, openalex_key = settings.mailto, settings.openalex_key
         self.conditions = Conditions()
         self._test_server = _test_server()
+        self._folder = _shared_folder(settings.cache_dir)
         polite = bool(mailto)
         cr = self._service("crossref", 3 if polite else 1)
         oa, dc = self._service("openalex", 8), self._service("datacite", 3)
@@ -90,7 +121,10 @@ class Routes:
         pm, ep, ol = self._service("pubmed", 3), self._service("europepmc", 6), self._service("openlibrary", 3)
         cr.mailto = dc.mailto = pm.mailto = ol.mailto = mailto
         pm.key, ncbi, books = settings.ncbi_key, 0.11 if settings.ncbi_key else 0.37, 1 / 3 if polite else 1
-        cr.stop_at_failure_share, oa.key = 0.1, openalex_key
+        # Under load, OpenAlex fails its searches and goes on with its lookups.
+        searching = self._service("openalex", 8)
+        self._openalex = (searching, oa)
+        cr.stop_at_failure_share, oa.key, searching.key = 0.1, openalex_key, openalex_key
         lists, singles = (1 / 3, 1 / 10) if polite else (1, 1 / 5)
         searches, datacite_interval = 1 / (30 if openalex_key else 10), 300 / (1000 if polite else 500)
         self._routes = {
@@ -100,14 +134,19 @@ class Routes:
             ("crossref", "search"): self._route(cr, crossref.search, 1, lists),
             ("crossref", "venue"): self._route(cr, crossref.venue, 1, lists),
             ("openalex", "doi"): self._route(oa, openalex.dois, 90, searches),
-            ("openalex", "title"): self._route(oa, openalex.titles, 10, searches),
-            ("openalex", "narrowed"): self._route(oa, openalex.titles, 10, searches),
+            ("openalex", "title"): self._route(searching, openalex.titles, 10, searches),
+            ("openalex", "narrowed"): self._route(searching, openalex.titles, 10, searches),
             ("datacite", "doi"): self._route(dc, datacite.dois, 25, datacite_interval),
             ("datacite", "title"): self._route(dc, datacite.titles, 12, datacite_interval),
             ("doi.org", "handle"): self._route(doi, doi_org.handle, 1, 0.1),
             ("doi.org", "single"): self._route(doi, doi_org.single, 1, 0.1),
             ("arxiv", "versions"): self._route(ax, arxiv.versions, 50 // arxiv.VERSIONS, 3),
-            ("dblp", "title"): self._route(db, dblp.titles, 49, 10, seconds_each=0.35),  # and the canary
+            ("dblp", "title"): replace(
+                self._route(db, dblp.titles, 49, 10),  # and the canary
+                seconds_each=0.45,
+                weigh=dblp.branches_of,
+                most_weight=SharedNumber(self._folder / "dblp-weight" if self._folder else None),
+            ),
             ("pubmed", "pmid"): self._route(pm, pubmed.pmids, 200, ncbi),
             ("pubmed", "title"): self._route(pm, pubmed.titles, 20, ncbi),
             ("pubmed", "place"): self._route(pm, pubmed.places, 50, ncbi),
@@ -116,8 +155,13 @@ class Routes:
             ("openlibrary", "isbn"): self._route(ol, openlibrary.isbns, 49, books),
             ("openlibrary", "title"): self._route(ol, openlibrary.titles, 25, books),
         }
-        second = self._routes["pubmed", "pmid"]
-        pm.wait_for_a_turn = partial(pm.pace, second.pacer, second.interval)
+        for second in (self._routes["pubmed", "pmid"], self._routes["crossref", "single"]):
+            second.service.wait_for_a_turn = partial(second.service.pace, second.pacer, second.interval)
+
+    @property
+    def credits_left(self) -> int | None:
+        """Of OpenAlex's budget for today."""
+        return min((s.credits_left for s in self._openalex if s.credits_left is not None), default=None)
 
     def route_of(self, question: Question) -> Route:
         kind = "title" if question.kind == "loose" else question.kind
@@ -126,8 +170,7 @@ class Routes:
 
     def _service(self, name: str, at_once: int) -> Service:
         url = f"{self._test_server}/{name}" if self._test_server else f"https://{_HOSTS[name]}"
-        slots = _SLOTS.setdefault((url, at_once), threading.Semaphore(at_once))
-        return Service(name, url, self.conditions, at_once, slots)
+        return Service(name, url, self.conditions, at_once, _slots(name, at_once, self._folder))
 
     def _route(
         self,
@@ -136,10 +179,17 @@ class Routes:
         size: int,
         interval: float,
         pool: str = "",
-        seconds_each: float = 0,
     ) -> Route:
         interval = 0 if self._test_server else interval * 1.02  # a little over, for jitter on the way
-        return Route(service, fetch, size, _PACERS[service.url + pool], interval, seconds_each)
+        return Route(service, fetch, size, _pacer(service.name + pool, self._folder), interval)
+
+
+def _shared_folder(cache_dir: Path | None) -> Path | None:
+    with suppress(OSError):
+        if cache_dir:
+            (folder := cache_dir.absolute() / "limits").mkdir(parents=True, exist_ok=True)
+            return folder
+    return None
 
 
 def _test_server() -> str:

@@ -1,4 +1,4 @@
-"""The one pacer and retry policy, and the decision to give up on a service."""
+"""The one retry policy, and the decision to give up on a service."""
 
 import math
 import threading
@@ -10,11 +10,13 @@ from typing import Literal, TypeVar
 from tenacity import RetryCallState, Retrying
 
 from refcheck.evidence import Failure
+from refcheck.sources.pacing import Pacer, Slots
 
 T = TypeVar("T")
 
 ATTEMPTS = 4
 LONGEST_WAIT = 10
+LONGEST_BUSY = 40  # seconds for which a service may turn every request away before it is given up on
 BACKOFF = 0.25
 AFTER_A_REFUSAL = 2  # seconds, if the service does not say
 # Failures in a row before giving up. A service that has answered in this run is more likely to recover.
@@ -22,39 +24,17 @@ PATIENCE = {False: 3, True: 8}
 
 
 class ServiceError(Exception):
-    """A request that failed. `kind` says what may help: trying again, asking for less, or nothing."""
+    """A request that failed. `kind` says what may help: trying again, asking for less, waiting, or nothing."""
 
     def __init__(
         self,
-        kind: Literal["passing", "timeout", "rejected", "lasting"],
+        kind: Literal["passing", "timeout", "rejected", "heavy", "busy", "lasting"],
         cause: str,
         remedy: str = "run again later",
         retry_after: float = 0,
     ) -> None:
         super().__init__(cause)
         self.kind, self.cause, self.remedy, self.retry_after = kind, cause, remedy, retry_after
-
-
-class Pacer:
-    """Keeps the starts of requests apart. Shared by every check in the process."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._next = 0.0
-
-    def delay(self) -> float:
-        return max(0, self._next - time.monotonic())
-
-    def reserve(self, interval: float) -> float:
-        """Take the next turn, and return the seconds until it."""
-        with self._lock:
-            delay = self.delay()
-            self._next = time.monotonic() + delay + interval
-        return delay
-
-    def hold(self, seconds: float) -> None:
-        with self._lock:
-            self._next = max(self._next, time.monotonic() + seconds)
 
 
 @dataclass
@@ -79,15 +59,17 @@ class Service:
     url: str
     conditions: Conditions
     at_once: int
-    slots: threading.Semaphore  # shared by every check in the process
+    slots: Slots
     mailto: str = ""
     key: str = field(default="", repr=False)
     stop_at_failure_share: float = 1
     wait_for_a_turn: Callable[[], None] = lambda: None  # before a second request for the same questions
+    credits_left: int | None = None
     down: Failure | None = None
     _answers: int = 0
     _failures: int = 0
     _strikes: float = 0
+    _busy_since: float = math.inf
 
     def call(self, pacer: Pacer, interval: float, timeout: float, send: Callable[[float], T]) -> T:
         """Run `send(timeout)` in its turn, and again if that may help."""
@@ -95,21 +77,30 @@ class Service:
         return retrying(lambda: self._attempt(pacer, interval, timeout, send))
 
     def _attempt(self, pacer: Pacer, interval: float, timeout: float, send: Callable[[float], T]) -> T:
-        with self.slots:
+        with self.slots.one(self.conditions.over):
             self._sleep(0 if self.down else pacer.reserve(interval))
             if self.down or self.conditions.over.is_set():
                 raise ServiceError("lasting", "was given up on")
             try:
                 result = send(timeout)
             except ServiceError as error:
-                pacer.hold(min(error.retry_after, LONGEST_WAIT))
-                self._count(error)
+                if error.kind == "busy":
+                    self._wait_out(error)
+                elif error.kind != "heavy":
+                    pacer.hold(min(error.retry_after, LONGEST_WAIT))
+                    self._count(error)
                 raise
         self._answers, self._strikes, self.conditions.any_answered = self._answers + 1, 0, True
+        self._busy_since = math.inf
         return result
 
     def pace(self, pacer: Pacer, interval: float) -> None:
         self._sleep(pacer.reserve(interval))
+
+    def _wait_out(self, error: ServiceError) -> None:
+        self._busy_since = min(self._busy_since, time.monotonic())
+        if time.monotonic() - self._busy_since + error.retry_after > LONGEST_BUSY:
+            self.down = self.down or Failure(self.name, error.cause, error.remedy)
 
     def _count(self, error: ServiceError) -> None:
         self._failures += 1
@@ -125,6 +116,8 @@ class Service:
 
     def _may_help(self, state: RetryCallState) -> bool:
         error = state.outcome.exception() if state.outcome else None
+        if isinstance(error, ServiceError) and error.kind == "busy":
+            return not self.down
         passing = isinstance(error, ServiceError) and error.kind == "passing"
         retried_timeout = isinstance(error, ServiceError) and error.kind == "timeout" and state.attempt_number == 1
         return (passing or retried_timeout) and not self.down and state.attempt_number < ATTEMPTS
@@ -134,13 +127,20 @@ class Service:
 
 
 def _backoff(state: RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    if isinstance(error, ServiceError) and error.kind == "busy":
+        return error.retry_after
     return float(BACKOFF * 2 ** (state.attempt_number - 1))
+
+
+def seconds_in(retry_after: str | None) -> float:
+    return float(retry_after) if retry_after and retry_after.isdecimal() else 0
 
 
 def status_error(status: int, retry_after: str | None) -> ServiceError:
     """What an HTTP status other than success means."""
     cause = f"answered with status {status}"
-    wait = float(retry_after) if retry_after and retry_after.isdecimal() else 0
+    wait = seconds_in(retry_after)
     if wait > LONGEST_WAIT:
         return ServiceError("lasting", f"asked us to stay away for {wait:.0f} s")
     if status in (400, 413, 414, 504):

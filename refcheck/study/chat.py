@@ -2,7 +2,6 @@
 
 import json
 import os
-import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,8 @@ from urllib.parse import urlsplit
 from refcheck.errors import ReadError, RefcheckError
 from refcheck.sources.answers import required
 from refcheck.sources.http import json_of, send
-from refcheck.sources.service import Conditions, Pacer, Service, ServiceError
+from refcheck.sources.pacing import Pacer, Slots
+from refcheck.sources.service import Conditions, Service, ServiceError
 from refcheck.text.csl import as_list, as_mapping
 
 RAW_VERSION = 1
@@ -42,7 +42,7 @@ class Chat:
         is_openai = (parts.scheme, parts.hostname) == ("https", "api.openai.com")
         key = os.environ.get(KEY_VARIABLE) or (os.environ.get("OPENAI_API_KEY", "") if is_openai else "")
         endpoint = url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
-        self._service = Service(parts.hostname, endpoint, Conditions(), 1, threading.Semaphore(), key=key.strip())
+        self._service = Service(parts.hostname, endpoint, Conditions(), 1, Slots(1), key=key.strip())
         self._parameters, self._raw, self._pacer = parameters, raw, Pacer()
         self._answers = _read_raw(raw)
 
@@ -64,7 +64,8 @@ class Chat:
             raise ServiceError("lasting", _REFUSALS[response.status_code])
         [choice, *_] = as_list(as_mapping(json_of(response)).get("choices")) or [None]
         content = required(choice, dict, "message").get("content")
-        return content if isinstance(content, str) else ""
+        parts = (part.get("text") if isinstance(part, dict) else part for part in as_list(content))
+        return "".join(part for part in parts if isinstance(part, str))
 
     def _keep(self, request: dict[str, Any], answer: str) -> None:
         line = json.dumps({"version": RAW_VERSION, "request": request, "answer": answer})

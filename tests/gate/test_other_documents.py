@@ -33,7 +33,7 @@ BOTH = ["otters18", "kelp:19"]
         ({"a.md": HEAD + "[see @otters18, p. 3; -@kelp:19]. A squid wrote to me@squid. <!-- @squid -->"}, BOTH),
         ({"a.qmd": "@otters18 and @fig-map.\n{{< include _b.qmd >}}",
           "_b.qmd": "@kelp:19.", "_quarto.yml": HEAD[4:-4]}, BOTH),
-        ({"a.Rmd": HEAD + "```{r child='b.Rmd'}\n```\n\\citep{otters18}", "b.Rmd": "[@{kelp:19}]"}, BOTH),
+        ({"a.Rmd": HEAD + "```{r child=c('a.Rmd', 'b.Rmd')}\n```\n\\citep{otters18}", "b.Rmd": "[@{kelp:19}]"}, BOTH),
         ({"ch/a.Rmd": "[@otters18]", "index.Rmd": HEAD}, ["otters18"]),
         ({"a.md": "---\nbibliography:\n  - refs.bib\nnocite: |\n  @*\n---\n"}, [*BOTH, "squid"]),
         ({"a.md": "---\nreferences:\n- id: x1\n  title: Otters\n  issued:\n  - year: 2018\n---\n[@x1]"}, ["x1"]),
@@ -47,6 +47,11 @@ def test_a_document_stands_for_what_it_cites(write, files, cited):
     [main, *_] = [write(name, text) for name, text in files.items()]
     bibliography = refcheck.read(main)
     assert ([reference.key for reference in bibliography], bibliography.problems) == (cited, ())
+
+
+def test_a_computed_include_may_cite_anything(write):
+    write("refs.bib", BIB)
+    assert len(refcheck.read(write("a.typ", '#for c in ("b",) { include c + ".typ" }\n#bibliography("refs.bib")'))) == 3
 
 
 def test_hayagriva(write):

@@ -68,9 +68,10 @@ def test_annotations_point_at_the_wrong_field(run, bib):
     results = json.loads(run(bib, "-f", "sarif").stdout)["runs"][0]["results"]
     levels = {result["ruleId"]: result["level"] for result in results}
     assert levels == dict.fromkeys(("unreadable_entry", "partial", "retracted", "fabricated"), "error") | {
-        "unverified": "warning"
+        "unverified": "warning",
+        "duplicate_work": "warning",
     }
-    assert results[1]["locations"][0]["physicalLocation"] == {
+    assert results[2]["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": "my%20refs.bib"},
         "region": {"startLine": 6},
     }

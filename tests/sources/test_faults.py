@@ -13,8 +13,9 @@ from refcheck.resolve import rounds
 from refcheck.resolve.lock import Lock
 from refcheck.settings import Settings, load_settings
 from refcheck.sources import dblp
+from refcheck.sources.pacing import Pacer
 from refcheck.sources.routes import Routes
-from refcheck.sources.service import Pacer, status_error
+from refcheck.sources.service import status_error
 
 SERVICES = ["crossref", "openalex", "dblp", "datacite", "doi.org"]
 SOUND = entry(OTTERS, "a") + entry(KELP, "b", doi=KELP.doi) + entry(LATTICE, "c") + entry(LATTICE_PREPRINT, "d")
@@ -97,7 +98,7 @@ def test_a_crowded_search_proves_nothing(services):
 
 
 def test_a_search_that_was_cut_short_proves_nothing(services):
-    body = {"meta": {"count": 0, "timed_out": True}, "results": []}
+    body = {"meta": {"count": 0, "db_response_time_ms": 5001}, "results": []}
     services.faults["openalex"] = (200, "application/json", json.dumps(body))
     result = check_one(entry(INVENTED, journal="Journal of Lanterns"))
     assert (result.reason, "OpenAlex cut its search short" in result.notes[0]) == ("suspect", True)
@@ -158,7 +159,7 @@ def test_only_loopback_can_stand_in_for_the_services(monkeypatch):
 
 
 def test_the_pacer_keeps_turns_apart(monkeypatch):
-    monkeypatch.setattr("time.monotonic", lambda: 100.0)
+    monkeypatch.setattr("time.time", lambda: 100.0)
     pacer = Pacer()
     assert [pacer.reserve(2) for _ in range(3)] == [0, 2, 4]
     pacer.hold(9)
@@ -187,6 +188,10 @@ def test_a_crowded_batch_is_split_until_each_title_is_answered(services):
         (("openalex", "title"), "", 1 / 10, 8),
         (("datacite", "doi"), "", 300 / 500, 3),
         (("arxiv", "versions"), "", 3, 1),
+        (("pubmed", "pmid"), "", 0.37, 3),
+        (("europepmc", "title"), "", 60 / 500, 6),
+        (("openlibrary", "isbn"), "", 1, 3),
+        (("openlibrary", "title"), "me@example.org", 1 / 3, 3),
     ],
 )
 def test_the_configured_rates_are_the_documented_ones(monkeypatch, question, mailto, interval, at_once):

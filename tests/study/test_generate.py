@@ -28,6 +28,7 @@ def written():
 @pytest.mark.parametrize(
     "answer",
     [
+        {"choices": [{"message": {"content": [{"type": "thinking"}, {"type": "text", "text": ANSWER}]}}]},
         json.dumps([PAPER] * 2),
         f"Sure:\n```json\n{ANSWER}\n```",
         f"<think>[1]</think>{ANSWER}",
