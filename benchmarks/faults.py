@@ -23,7 +23,8 @@ KINDS = ("500", "429", "html", "garbled", "hang", "drop")
 LIVE = [("--credits", "0"), *(("--fault", fault) for fault in ("openalex:cutoff", "openalex:shed:0.3", "dblp:heavy"))]
 CONDITIONS = LIVE + [("--fault", ":".join(fault)) for fault in product(HOSTS, KINDS, ("1", "0.3"))]
 SIDE_BY_SIDE = 8
-STOPPING = ("partial", "fabricated", "suspect")
+ACCUSING = ("partial", "fabricated")
+STOPPING = (*ACCUSING, "suspect")
 LEAST_KEPT, LONGEST = 0.93, 100
 
 
@@ -36,18 +37,20 @@ def trial(shared, command, healthy, options):
         totals = run(shared, command, home, options=options)
         recovered = verdicts(run(shared, command, home, address=True)) == healthy
     report, got = json.loads(totals["stdout"]), verdicts(totals)
-    accused = sum(new in STOPPING and old not in STOPPING for new, old in zip(got, healthy, strict=True))
+    accused = sum(new in ACCUSING and new != old for new, old in zip(got, healthy, strict=True))
     failing = any(verdict in STOPPING for verdict in got) or any(r["retracted"] for r in report["references"])
     expected = 1 if failing else 0 if report["complete"] else 3
     sound = not accused and recovered and totals["exit"] == expected and (report["complete"] or report["warnings"])
     kept = sum(new == old == "correct" for new, old in zip(got, healthy, strict=True)) / healthy.count("correct")
+    suspected = sum(new == "suspect" and old not in STOPPING for new, old in zip(got, healthy, strict=True))
     invented = [new for new, old in zip(got, healthy, strict=True) if old in ("fabricated", "suspect")]
     stopped = sum(verdict in STOPPING for verdict in invented)
     if options in LIVE:
         sound = sound and kept >= LEAST_KEPT and stopped == len(invented) and totals["seconds"] <= LONGEST
     print(
         f"{' '.join(options):32} {totals['seconds']:5.1f} s, exit {totals['exit']}, {got.count('unverified'):3} "
-        f"unverified, {kept:.0%} kept, {stopped}/{len(invented)} stopped, {accused} newly accused"
+        f"unverified, {kept:.0%} kept, {stopped}/{len(invented)} stopped, {accused} newly accused, "
+        f"{suspected} newly suspect"
         f"{'' if recovered else ', not recovered'}{'' if sound else '  WRONG'}",
         flush=True,
     )

@@ -12,9 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from replica import REFCHECK
-from speed import show, timed
+from speed import MAIN, show, timed
 
-MAIN = r"\documentclass{article}\begin{document}\nocite{*}\bibliography{refs}\end{document}"
 REFERENCES_EACH = 40
 ONE_PDF_IN = 10
 

@@ -1,6 +1,5 @@
 """One check from start to end: references and settings in, a report out."""
 
-import os
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
@@ -15,12 +14,11 @@ from refcheck.judge.duplicates import duplicate_works
 from refcheck.judge.titles import Likeness
 from refcheck.model import Bibliography, Note, Problem, Reference, Report, Result
 from refcheck.profiles import profile_of
-from refcheck.readers.files import is_file
 from refcheck.resolve.cache import Cache
-from refcheck.resolve.lock import FILE_NAME, Lock, read_lock
+from refcheck.resolve.lock import Lock, read_lock
 from refcheck.resolve.rounds import Resolved, Rounds
 from refcheck.resolve.store import Store
-from refcheck.settings import Settings, project_folders
+from refcheck.settings import Settings, find_lock_path
 
 Progress = Callable[[int, int], None]
 
@@ -32,11 +30,7 @@ class Checked(NamedTuple):
 
 
 def find_lock(near: Path | None) -> Lock:
-    """The nearest lock. If there is none, an empty one at the top of the repository, or in the working folder."""
-    folders = list(project_folders(near))
-    folder = next((folder for folder in folders if is_file(folder / FILE_NAME)), None)
-    folder = folder or next((folder for folder in folders if (folder / ".git").exists()), Path.cwd())
-    return read_lock(Path(os.path.relpath(folder / FILE_NAME)))
+    return read_lock(find_lock_path(near))
 
 
 def run_check(

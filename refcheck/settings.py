@@ -9,8 +9,9 @@ from typing import Any
 
 from refcheck.errors import ReadError, RefcheckError
 from refcheck.model import DEFAULT_FAIL_ON
-from refcheck.readers.files import read_text
+from refcheck.readers.files import is_file, read_text
 
+LOCK_FILE = "refcheck.lock"
 MAY_FAIL = (
     "partial",
     "fabricated",
@@ -107,6 +108,14 @@ def project_folders(near: Path | None) -> Iterator[Path]:
             yield folder
             if (folder / ".git").exists():
                 break
+
+
+def find_lock_path(near: Path | None) -> Path:
+    """Of the nearest lock. If there is none, at the top of the repository, or in the working folder."""
+    folders = list(project_folders(near))
+    folder = next((folder for folder in folders if is_file(folder / LOCK_FILE)), None)
+    folder = folder or next((folder for folder in folders if (folder / ".git").exists()), Path.cwd())
+    return Path(os.path.relpath(folder / LOCK_FILE))
 
 
 def _from_file(near: Path | None) -> dict[str, Any]:

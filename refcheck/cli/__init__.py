@@ -10,7 +10,7 @@ import click
 
 from refcheck.errors import RefcheckError
 from refcheck.gate.git import top_of_repository
-from refcheck.report.wording import inert
+from refcheck.text.inert import inert
 from refcheck.version import __version__
 
 _COMMANDS = ("check", "cite", "fix", "screen", "lock", "accept", "hook", "index", "mcp", "doctor", "study")

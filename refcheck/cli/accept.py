@@ -12,10 +12,11 @@ from refcheck.gate.repository import named_or_all, scope_of
 from refcheck.model import Bibliography
 from refcheck.readers import read
 from refcheck.readers.files import is_file
-from refcheck.report.wording import inert, status_of
+from refcheck.report.wording import status_of
 from refcheck.resolve.lock import updating
 from refcheck.selection import select
 from refcheck.settings import Settings
+from refcheck.text.inert import inert
 
 _ADOPTED = "already there when refcheck was adopted"
 _LOOKS_LIKE_A_FILE = (".bib", ".tex", ".json")

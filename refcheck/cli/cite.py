@@ -18,7 +18,8 @@ from refcheck.model import Found, Record, Reference
 from refcheck.readers import parse
 from refcheck.readers.files import decode, read_bytes
 from refcheck.report.entries import as_bibtex, as_csl, key_for
-from refcheck.report.wording import inert, link_of, one_line, shortened
+from refcheck.report.wording import link_of, one_line, shortened
+from refcheck.text.inert import inert
 from refcheck.writing import alone_with, refuse_if_read_only, write_atomically
 
 _QUOTED_CHARS = 80

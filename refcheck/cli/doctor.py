@@ -5,9 +5,9 @@ import click
 
 from refcheck.cli.shared import PATH, colour, settings_from
 from refcheck.profiles import profile_of
-from refcheck.report.wording import inert
 from refcheck.sources.probes import PROBES, run_probes
 from refcheck.sources.routes import Routes
+from refcheck.text.inert import inert
 
 
 @click.command()

@@ -14,7 +14,8 @@ from refcheck.gate.rewrites import Requests
 from refcheck.gate.splicing import unified_diff
 from refcheck.model import Report
 from refcheck.readers.files import read_bytes, readable
-from refcheck.report.wording import counted, inert
+from refcheck.report.wording import counted
+from refcheck.text.inert import inert
 from refcheck.writing import refuse_if_read_only, write_atomically
 
 

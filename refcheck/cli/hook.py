@@ -6,21 +6,18 @@ from typing import Any
 
 import click
 
-from refcheck.checking import find_lock, run_check
 from refcheck.cli.shared import PATH, cited_in_option, colour, settings_from, source_options
 from refcheck.documents import DOCUMENT_SUFFIXES
+from refcheck.gate.fingerprint import fingerprint_of
 from refcheck.gate.git import staged_changes, staged_contents
 from refcheck.gate.memory import Memory
 from refcheck.gate.repository import scope_of
 from refcheck.model import Report
 from refcheck.readers.files import in_place_of_files
-from refcheck.report import hook as output
-from refcheck.report.wording import inert
-from refcheck.resolve.lock import FILE_NAME
-from refcheck.settings import Settings
+from refcheck.settings import LOCK_FILE, Settings, find_lock_path
 
 SECONDS = 28  # with start-up and the report, under 30
-_BEARS_ON_EVERYTHING = (FILE_NAME, "refcheck.toml", "latexmkrc", ".latexmkrc")
+_BEARS_ON_EVERYTHING = (LOCK_FILE, "refcheck.toml", "latexmkrc", ".latexmkrc")
 
 
 @click.command()
@@ -40,17 +37,25 @@ def hook(files: tuple[Path, ...], staged: bool, only_changed: bool, **options: A
     everything = not (files or staged or only_changed) or any(file.name in _BEARS_ON_EVERYTHING for file in changed)
     if not (changed or everything):
         return
-    unstaged = staged_contents(untracked_as_empty=FILE_NAME) if staged else {}
+    unstaged = staged_contents(untracked_as_empty=LOCK_FILE) if staged else {}
     with in_place_of_files(unstaged):
         # The settings and the lock are those nearest to a file that may bear on a reference.
         nearest = sorted(changed, key=lambda file: file.suffix.lower() not in (".bib", *DOCUMENT_SUFFIXES))[:1]
         settings = _for_a_commit(settings_from(options, nearest), options)
         scope = scope_of(None if everything else changed, settings)
-        lock = find_lock(nearest[0] if nearest else None)
-        report = run_check(scope.references(), settings, lock, started=started).report
-        if report.exit_code:
-            _explain(report, str(lock.path), list(unstaged))
+        lock_path = find_lock_path(nearest[0] if nearest else None)
+        is_idle = not (scope.documents or scope.unused or memory.unchecked)
+        if is_idle or (not memory.unchecked and fingerprint_of(scope, settings, lock_path) in memory.passed):
+            return
+        from refcheck.checking import run_check  # most commits change no reference, and need none of the judge
+        from refcheck.resolve.lock import read_lock
+
+        checked = run_check(scope.references(), settings, read_lock(lock_path), started=started)
+        if (report := checked.report).exit_code:
+            _explain(report, str(lock_path), list(unstaged))
         else:
+            if checked.all_answered and report.complete and (passed := fingerprint_of(scope, settings, lock_path)):
+                memory.add_pass(passed)
             _remark(report, memory)
     sys.exit(report.exit_code)
 
@@ -67,6 +72,8 @@ def _for_a_commit(settings: Settings, options: dict[str, Any]) -> Settings:
 
 
 def _remark(report: Report, memory: Memory) -> None:
+    from refcheck.report import hook as output
+
     told = set(memory.told)
     new = [remark for remark in output.remarks_of(report) if remark.identity not in told]
     for line in output.passing(report, new):
@@ -78,6 +85,8 @@ def _remark(report: Report, memory: Memory) -> None:
 
 def _explain(report: Report, lock: str, unstaged: list[Path]) -> None:
     from refcheck.gate.fixes import mendable
+    from refcheck.report import hook as output
+    from refcheck.text.inert import inert
 
     click.echo(output.blocking(report), nl=False, color=colour())
     if unstaged:
@@ -85,5 +94,5 @@ def _explain(report: Report, lock: str, unstaged: list[Path]) -> None:
     if report.exit_code == 1:
         click.echo("\n".join(output.ways_out(report, mendable(report), lock)))
     else:
-        click.echo(f"The commit is blocked: some cited entries are not in {FILE_NAME}. To add them:")
+        click.echo(f"The commit is blocked: some cited entries are not in {LOCK_FILE}. To add them:")
         click.echo(f"  refcheck lock && git add {output.as_typed([lock])}")

@@ -6,7 +6,7 @@ import click
 
 from refcheck.cli.shared import PATH, progress_bar
 from refcheck.library.build import build_index
-from refcheck.report.wording import inert
+from refcheck.text.inert import inert
 
 
 @click.command()

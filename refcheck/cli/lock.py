@@ -10,8 +10,9 @@ from refcheck.checking import find_lock
 from refcheck.cli.shared import PATH, checked, cited_in_option, settings_from, source_options
 from refcheck.documents import is_document
 from refcheck.gate.repository import named_or_all
-from refcheck.report.wording import inert, summary_line
+from refcheck.report.wording import summary_line
 from refcheck.resolve.lock import updating
+from refcheck.text.inert import inert
 
 
 @click.command()

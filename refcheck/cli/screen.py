@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from refcheck.cli.shared import PATH, progress_bar, settings_from, source_options, warn
-from refcheck.report.wording import inert
 from refcheck.screen.output import summary_of
 from refcheck.screen.run import screen_folder
+from refcheck.text.inert import inert
 
 
 @click.command()

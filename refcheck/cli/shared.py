@@ -6,15 +6,17 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from refcheck.checking import Checked, Progress, run_check
 from refcheck.model import Bibliography, Report
-from refcheck.report.wording import inert
-from refcheck.resolve.lock import Lock
 from refcheck.settings import Settings, load_settings
+from refcheck.text.inert import inert
+
+if TYPE_CHECKING:
+    from refcheck.checking import Checked, Progress
+    from refcheck.resolve.lock import Lock
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path, readable=False)
@@ -50,7 +52,7 @@ def settings_from(options: Mapping[str, Any], files: Sequence[Path]) -> Settings
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
+def progress_bar(label: str) -> Iterator["Progress"]:
     """On a terminal, once the work has proved slow."""
     started = time.monotonic()
     bars: list[Any] = []
@@ -65,7 +67,9 @@ def progress_bar(label: str) -> Iterator[Progress]:
         yield show
 
 
-def checked(bibliography: Bibliography, settings: Settings, lock: Lock, started: float | None = None) -> Checked:
+def checked(bibliography: Bibliography, settings: Settings, lock: "Lock", started: float | None = None) -> "Checked":
+    from refcheck.checking import run_check  # the hook shares these options, and often needs no check
+
     with progress_bar("Checking") as progress:
         outcome = run_check(bibliography, settings, lock, progress, started)
     for warning in outcome.report.warnings:

@@ -10,9 +10,10 @@ from refcheck.cli.shared import PATH, checked, progress_bar, settings_from, sour
 from refcheck.errors import MissingExtraError, ReadError, RefcheckError
 from refcheck.readers import read
 from refcheck.readers.files import read_text
-from refcheck.report.wording import inert, summary_line
+from refcheck.report.wording import summary_line
 from refcheck.study.prompts import TOPICS
 from refcheck.study.rows import as_csv, row_of
+from refcheck.text.inert import inert
 from refcheck.writing import refuse_to_lose, write_atomically
 
 

@@ -1,4 +1,4 @@
-"""What the hook remembers between commits, in the repository's private folder. Losing it only repeats a message."""
+"""What the hook remembers between commits, in the repository's private folder. Losing it only costs a repeat."""
 
 import json
 from contextlib import suppress
@@ -9,6 +9,7 @@ from refcheck.gate.git import private_folder
 from refcheck.writing import write_atomically
 
 FILE_NAME = "refcheck-hook-1.json"
+_PASSES_KEPT = 20
 
 
 @dataclass
@@ -16,12 +17,17 @@ class Memory:
     unchecked: list[str] = field(default_factory=list)  # files with references that a source left unanswered
     told: list[str] = field(default_factory=list)  # the remarks that have been printed
 
+    passed: list[str] = field(default_factory=list)  # the fingerprints of the latest checks that passed in full
+
     @classmethod
     def recall(cls) -> "Memory":
         with suppress(OSError, ValueError, TypeError):
             if folder := private_folder():
                 return cls(**json.loads((folder / FILE_NAME).read_bytes()))
         return cls()
+
+    def add_pass(self, fingerprint: str) -> None:
+        self.passed = [*self.passed, fingerprint][-_PASSES_KEPT:]
 
     def save(self) -> None:
         with suppress(OSError, RefcheckError):

@@ -57,14 +57,17 @@ def align(cited: Sequence[Name], listed: Sequence[Name]) -> dict[int, Place]:
     """By the position of each cited name that the record has. The surest and cheapest pairs are made first."""
     places: dict[int, Place] = {}
     free = dict(enumerate(listed))
+    for i, (name, other) in enumerate(zip(cited, listed, strict=False)):
+        if name == other:
+            places[i] = Place(i, Kinship.SAME)
+            del free[i]
     by_family = defaultdict(list)
     for j, name in free.items():
         by_family[family_key(name)].append(j)
 
     def pair(wanted: Kinship, candidates: Callable[[int], Iterable[int]]) -> None:
-        for i, name in enumerate(cited):
-            options = () if i in places else (j for j in candidates(i) if j in free)
-            for j in options:
+        for i, name in [(i, name) for i, name in enumerate(cited) if i not in places] if free else ():
+            for j in filter(free.__contains__, candidates(i)):
                 if same_person(name, free[j]) if wanted == Kinship.SAME else kinship(name, free[j]) == wanted:
                     places[i] = Place(j, wanted)
                     del free[j]

@@ -37,6 +37,7 @@ class _Parts(NamedTuple):
     family: tuple[str, ...]  # without particles
     given: tuple[str, ...]  # an initial is a word of one letter
     joined_family: str
+    joined_given: str
 
 
 @lru_cache(maxsize=1 << 15)
@@ -47,13 +48,15 @@ def _parts(name: Name) -> _Parts:
     if not in_capitals:
         given = _RUN_OF_INITIALS.sub(lambda run: " ".join(re.findall("[A-Z]", run[0])), given)
     proper = tuple(word for word in family if word not in PARTICLES) or family
-    return _Parts(proper, _folded(given), "".join(family))
+    names = _folded(given)
+    return _Parts(proper, names, "".join(family), "".join(names))
 
 
 def _folded(text: str) -> tuple[str, ...]:
     return tuple(_UMLAUT.sub("", word) for word in words(text))
 
 
+@lru_cache(maxsize=1 << 15)
 def family_key(name: Name) -> str:
     return "".join(_parts(name).family[-1:])
 
@@ -84,9 +87,16 @@ def kinship(cited: Name, found: Name) -> Kinship:
 
 def is_within(name: Name, other: Name) -> bool:
     """Whether every word of a name is in another: one person listed twice, or two run together."""
-    own, whole = words(str(name)), words(str(other))
+    own, whole = _words_of(name), _words_of(other)
+    if set(own).isdisjoint(whole):
+        return False
     has_whole_word = any(len(word) > 1 and word in whole for word in own)
     return has_whole_word and all(any(part.startswith(word) for part in whole) for word in own)
+
+
+@lru_cache(maxsize=1 << 15)
+def _words_of(name: Name) -> tuple[str, ...]:
+    return words(str(name))
 
 
 def _same_family(a: _Parts, b: _Parts) -> bool:
@@ -95,10 +105,10 @@ def _same_family(a: _Parts, b: _Parts) -> bool:
 
 def _is_recut(a: _Parts, b: _Parts) -> bool:
     """Family name first, a middle name taken for the family name, or a whole name in one field."""
-    if "".join(a.given) + a.joined_family in ("".join(b.given) + b.joined_family, b.joined_family + "".join(b.given)):
+    if a.joined_given + a.joined_family in (b.joined_given + b.joined_family, b.joined_family + b.joined_given):
         return True
     whole = b.given + b.family
-    if len(a.joined_family) <= 1 or not set(a.family).issubset(whole):
+    if len(a.joined_family) <= 1 or a.family[0] not in whole or not set(a.family).issubset(whole):
         return False
     rest = tuple(word for word in whole if word not in a.family)
     return bool(rest) and _given_agree(a.given, rest)

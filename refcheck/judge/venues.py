@@ -161,12 +161,14 @@ def _may_garble(name: Words, other: VenueName) -> bool:
     return is_cut_short or Indel.normalized_similarity("".join(other.words), "".join(name)) >= SIMILAR_SPELLING
 
 
+@lru_cache(maxsize=1 << 13)
 def _shared(a: Words, b: Words) -> float:
     """The share of `a`'s words that `b` has, going by their stems."""
     own = [word for word in a if word not in _GENERIC] or a
     return len([word for word in own if any(_alike(word, other) for other in b)]) / max(len(own), 1)
 
 
+@lru_cache(maxsize=1 << 15)
 def _alike(a: str, b: str) -> bool:
     short, long = sorted((a, b), key=len)
     return short == long if short in SECTIONS else shortens(short[:STEM], long) or is_typo(a, b)

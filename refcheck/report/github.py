@@ -1,7 +1,8 @@
 """Workflow commands, which GitHub Actions shows as annotations."""
 
 from refcheck.model import Report
-from refcheck.report.wording import annotations, inert, summary_line
+from refcheck.report.wording import annotations, summary_line
+from refcheck.text.inert import inert
 
 _COMMANDS = {"error": "error", "warning": "warning", "note": "notice"}
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from refcheck.model import Report, Result
 from refcheck.report.text import findings
-from refcheck.report.wording import inert, minor_fields
+from refcheck.report.wording import minor_fields
+from refcheck.text.inert import inert
 
 _NAMED_ON_A_LINE = 4
 _REASON = "'I have checked it'"

@@ -4,6 +4,7 @@ import re
 
 from refcheck.model import Report, Result
 from refcheck.report import wording
+from refcheck.text.inert import inert
 
 _LONGEST_QUOTATION = 400
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
@@ -43,5 +44,5 @@ def _row(result: Result) -> str:
 
 def _text(text: str) -> str:
     """With nothing that Markdown or GitHub would turn into markup, a link or a mention."""
-    escaped = re.sub(r"[<>&\\`*_\[\]|~$!#]", lambda mark: _ENTITIES.get(mark[0], "\\" + mark[0]), wording.inert(text))
+    escaped = re.sub(r"[<>&\\`*_\[\]|~$!#]", lambda mark: _ENTITIES.get(mark[0], "\\" + mark[0]), inert(text))
     return re.sub(r"@|:(?=//)|(?<=www)\.", "\\g<0>\u2060", escaped)

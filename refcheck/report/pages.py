@@ -4,7 +4,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from refcheck.report.wording import inert
+from refcheck.text.inert import inert
 from refcheck.version import __version__
 
 

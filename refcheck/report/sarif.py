@@ -7,7 +7,8 @@ from typing import Any
 from urllib.parse import quote
 
 from refcheck.model import Report
-from refcheck.report.wording import Annotation, annotations, inert
+from refcheck.report.wording import Annotation, annotations
+from refcheck.text.inert import inert
 from refcheck.version import __version__
 
 _RULES = {

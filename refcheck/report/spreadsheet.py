@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 
-from refcheck.report.wording import inert
+from refcheck.text.inert import inert
 
 _OPENS_A_FORMULA = ("=", "+", "-", "@")
 

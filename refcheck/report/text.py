@@ -6,7 +6,7 @@ from click import style, unstyle
 
 from refcheck.model import Field, FieldResult, Problem, Report, Result
 from refcheck.report import wording
-from refcheck.report.wording import inert
+from refcheck.text.inert import inert
 
 _COLOURS = {"correct": "green", "partial": "yellow", "unverified": "cyan", "minor": "blue"}
 _COLOURS |= dict.fromkeys(("fabricated", "suspect", "retracted"), "red")

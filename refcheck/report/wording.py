@@ -10,6 +10,7 @@ from rapidfuzz.distance import Indel
 
 from refcheck.model import Citations, Field, FieldResult, Record, Reference, Report, Result
 from refcheck.profiles import profile_of
+from refcheck.text.inert import inert
 from refcheck.text.words import squash
 
 STATUSES = ("correct", "partial", "fabricated", "suspect", "unverified")
@@ -24,7 +25,6 @@ _SEARCHES = {
     "Google Scholar": "https://scholar.google.com/scholar?q=",
     "Semantic Scholar": "https://www.semanticscholar.org/search?q=",
 }
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Annotation(NamedTuple):
@@ -36,11 +36,6 @@ class Annotation(NamedTuple):
     line: int
     key: str
     message: str
-
-
-def inert(text: str) -> str:
-    """On one line, with nothing that a terminal would obey."""
-    return _CONTROL.sub(" ", text)
 
 
 def shortened(text: str, most: int) -> str:

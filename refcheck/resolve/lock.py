@@ -16,7 +16,6 @@ from refcheck.readers.files import is_file, read_text
 from refcheck.records.stored import from_stored, to_stored
 from refcheck.writing import alone_with, write_atomically
 
-FILE_NAME = "refcheck.lock"
 VERSION = 2
 _FIELDS_OF_VERSION_1 = ("title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv")
 OLD_AFTER_DAYS = 90

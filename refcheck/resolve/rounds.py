@@ -4,7 +4,8 @@ import math
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from refcheck.evidence import Answer, Failure, Question
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
 SECONDS_OF_SILENCE = 5  # after a request has timed out, if no service has answered yet
 _POLL = 0.02
+_WHERE_IT_STANDS = ("key", "aliases", "file", "line")
+_CLAIMS = attrgetter(*(f.name for f in fields(Reference) if f.compare and f.name not in _WHERE_IT_STANDS))
 
 
 class Resolved(NamedTuple):
@@ -56,17 +59,22 @@ class Rounds:
         self, references: Sequence[Reference], is_vouched: Callable[[Reference], bool], started: float
     ) -> Generator[Resolved, None, None]:
         """Each as soon as it is settled."""
-        left = len(references)
+        # Many papers cite a work in the same words, which are judged once.
+        alike: dict[object, list[int]] = defaultdict(list)
+        for index, reference in enumerate(references):
+            alike[_CLAIMS(reference), is_vouched(reference)].append(index)
+        copies = {first: others for first, *others in alike.values()}
         try:
             # The first step of each, so that new entries are being fetched while the known ones are judged.
-            for index, reference in enumerate(references):
-                self._advance(self._open(index, reference, is_vouched(reference)), once=True)
-            while left:
-                if self._resolved:
-                    left -= 1
-                    yield self._resolved.popleft()
-                else:
+            for index in copies:
+                self._advance(self._open(index, references[index], is_vouched(references[index])), once=True)
+            while copies:
+                if not self._resolved:
                     self._turn(started)
+                    continue
+                yield (resolved := self._resolved.popleft())
+                for index in copies.pop(resolved.position):
+                    yield Resolved(index, replace(resolved.result, reference=references[index]), resolved.answers)
         finally:
             if self._dispatcher:
                 self._dispatcher.stop()

@@ -18,10 +18,10 @@ from refcheck.errors import ReadError, RefcheckError
 from refcheck.judge.duplicates import duplicate_works
 from refcheck.model import Bibliography, Report
 from refcheck.readers.files import files_under
-from refcheck.resolve.lock import FILE_NAME, Lock
+from refcheck.resolve.lock import Lock
 from refcheck.screen.output import Output, Row
 from refcheck.selection import as_problem
-from refcheck.settings import Settings
+from refcheck.settings import LOCK_FILE, Settings
 from refcheck.submission import read_submission
 from refcheck.version import __version__
 
@@ -44,7 +44,7 @@ def screen_folder(
     for batch in _batches(_read_ahead([path for path in paths if fingerprints[path] not in done])):
         references = Bibliography(tuple(reference for _, part in batch for reference in part))
         # A submission's own lock could vouch for anything.
-        shared = run_check(references, settings, Lock(out / FILE_NAME), started=started).report
+        shared = run_check(references, settings, Lock(out / LOCK_FILE), started=started).report
         for warning in sorted(set(shared.warnings) - warnings):
             warn(warning)
         warnings.update(shared.warnings)

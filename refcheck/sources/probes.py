@@ -57,7 +57,7 @@ PROBES = (
     _probe("crossref", "single", "one DOI", {_DOI: _has(_ARTICLE)}),
     _probe("crossref", "search", "a reference", {f"{_ARTICLE} vinyals nature 2019": _has(_ARTICLE)}),
     _probe("crossref", "venue", "a journal's year", {"nature": lambda answer: bool(answer.records)}, "2019"),
-    _probe("crossref", "isbn", "ISBNs", {"9780387848570": _has("the elements of statistical learning")}),
+    _probe("crossref", "isbn", "ISBNs", {"9780199567027": _has("shakespeare and ecology")}),
     _probe("openalex", "doi", "DOIs in a batch", {_DOI: _has(_ARTICLE), _NO_DOI: _is_empty}),
     _probe("openalex", "title", "titles in a batch", {_ARTICLE: _has(_ARTICLE), _MEETING: _has(_MEETING)}),
     _probe("openalex", "loose", "a title and author", {_ARTICLE: _has(_ARTICLE)}, "Vinyals"),

@@ -9,9 +9,10 @@ import statsmodels.api as sm
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from refcheck.report.wording import inert, shortened
+from refcheck.report.wording import shortened
 from refcheck.study.rows import Row
 from refcheck.study.statistics import Numbers, plotted, points
+from refcheck.text.inert import inert
 
 _MARKERS = "os^Dv"  # so that colour is not the only cue
 _MOST_DOMAINS = 40

@@ -25,6 +25,7 @@ def is_group(text: str) -> bool:
     return _GROUP.search(text) is not None
 
 
+@lru_cache(maxsize=1 << 15)
 def split_name(text: str) -> Name:
     """Read "Laurens van der Maaten", "van der Maaten, L." or "Watson JD". A suffix such as "Jr." is dropped."""
     parts = [part for piece in _SUFFIX.sub("", text).split(",") if (part := " ".join(piece.split()))]

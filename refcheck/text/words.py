@@ -84,6 +84,7 @@ def _letter_name(letter: str) -> str:
     return unicodedata.name(letter).split()[-1].replace("LAMDA", "LAMBDA")
 
 
+@lru_cache(maxsize=1 << 15)
 def squash(text: str) -> str:
     """The words run together, so that hyphens and lost spaces do not count."""
     return "".join(words(text))

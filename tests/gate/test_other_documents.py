@@ -105,3 +105,22 @@ def test_the_hook_and_cited_in(run, write, services, name, text):
     write(name, text.format("squid"))
     assert (run("hook", "--staged").exit_code, run("hook", "--changed", name).exit_code) == (0, 1)
     assert len(json.loads(run("refs.bib", "--cited-in", name, "-f", "json").stdout)["references"]) == 1
+
+
+def test_the_hook_checks_again_only_what_may_have_changed(run, write, services, monkeypatch):
+    services.papers += [OTTERS]
+    write("refs.bib", BIB.replace("@article{squid,", "@article{squid, ids = {alias},"))
+    subprocess.run(["git", "init", "-q"], check=True)
+
+    def exit_code(text):
+        return run(
+            "hook", "--changed", write("a.tex", rf"\documentclass{{x}}\cite{{otters18}} {text}\bibliography{{refs}}")
+        ).exit_code
+
+    assert exit_code("") == 0
+    with monkeypatch.context() as without_the_judge:
+        without_the_judge.delattr("refcheck.checking.run_check")
+        assert exit_code("More prose. ") == 0
+    assert (exit_code(r"\own{squid}"), exit_code(r"\own{alias}"), exit_code("")) == (1, 1, 0)
+    write("refs.bib", BIB.replace("{41}", "{9}"))
+    assert exit_code("") == 1

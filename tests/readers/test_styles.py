@@ -78,3 +78,8 @@ def test_a_citation_field_in_word_is_read_without_a_list():
         document.add_paragraph("Otters follow the tide.")._p.append(field)
     document.save("a.docx")
     assert list(map(fields, refcheck.read("a.docx"))) == [FIELDS]
+
+
+def test_an_item_that_is_only_a_link():
+    [_, link] = refcheck.parse(f"[1] {ITEM}\n[2] https://doi.org/10.5000/otters")
+    assert link.doi == "10.5000/otters"

@@ -51,7 +51,7 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
     text = tidy(_EMPHASIS.sub("", text))
     fields = _fields(_respaced(in_common_form(_LINK.sub("", text).rstrip())))
     authors, et_al = parse_authors(fields.pop("authors"))
-    fields["edited"] = _EDITED.search(text.partition(fields["title"] or text)[0]) is not None
+    fields["edited"] = _EDITED.search(text.partition(fields["title"])[0] if fields["title"] else text) is not None
     return make_reference(
         key=key, file=file, line=line, raw=text, authors=authors, et_al=et_al, **fields, **identifiers
     )
