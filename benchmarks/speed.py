@@ -48,10 +48,11 @@ next(results)
 show(f"first streamed result of {len(references)}", started)
 list(results)
 async def tools():
+    text = open(sys.argv[1]).read()
     started = time.perf_counter()
     async with Client(StdioServerParameters(command=sys.argv[2], args=["mcp"], env=dict(os.environ))) as client:
         show("MCP, start", started)
-        for tool, arguments in (("check_references", {"text": open(sys.argv[1]).read()}), ("cite", {"query": sys.argv[3]})):
+        for tool, arguments in (("check_references", {"text": text}), ("cite", {"query": sys.argv[3]})):
             started = time.perf_counter()
             await client.call_tool(tool, arguments)
             show(f"MCP, {tool}", started)

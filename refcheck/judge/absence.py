@@ -63,7 +63,7 @@ def _weigh(dossier: Dossier, identifiers: Collection[Finding]) -> Why:
         why = Why("not_covered", "not found, but it has no title, and nothing shows that its journal is indexed")
     elif gap := dossier.gap:
         why = Why(gap.reason, f"not found, but {gap.why}")
-    elif _is_crowded_out(dossier) and not is_distinctive(reference.title):
+    elif _is_crowded_out(dossier) and not is_distinctive(reference.title) and _title_is_common(dossier):
         why = Why("ambiguous", "too many works have a title like it to rule it out")
     else:
         unheard = f" ({worded(failures)})" if failures else ""
@@ -98,6 +98,12 @@ def _is_crowded_out(dossier: Dossier) -> bool:
     """Whether some source had too many hits for every search that it was asked."""
     crowded = {question.source for question, answer in dossier.answers.items() if answer.crowded}
     return not all(dossier.has_heard(profile_of(source)) for source in crowded)
+
+
+def _title_is_common(dossier: Dossier) -> bool:
+    """A search for half of its words may be crowded though no work has the title."""
+    is_whole_crowded = any(answer.crowded and question.kind != "loose" for question, answer in dossier.answers.items())
+    return is_whole_crowded or any(c.title.likeness >= Likeness.PART for c in dossier.comparisons)
 
 
 def _sources_asked(dossier: Dossier) -> str:

@@ -18,6 +18,7 @@ from refcheck.text.words import query_words, search_words
 CANARY = "Apprenticeship learning via inverse reinforcement learning"
 _PREFIX_CHARS = 40
 _LIMIT = 8
+_LIMIT_BY_WORDS = 40  # a few words are in many titles
 # Words that are hyphenated by some and not by others, or have a British and an American spelling.
 _VARYING = re.compile(
     r"\b(?:(\w+)(?:-\w+)+"
@@ -79,16 +80,13 @@ def _answer(question: Question, by_opening: list[Record], by_words: list[Record]
     as_long = sum(abs(len(title) - len(question.text)) <= 1 for title in in_range)
     # With a subtitle that the reference leaves out, it would come after the titles that filled the list.
     may_be_longer = not same and len(in_range) >= _LIMIT and len(opening) >= len(question.text) - 2
-    words_fill_it = not same and len(by_words) >= _LIMIT
+    words_fill_it = not same and len(by_words) >= _LIMIT_BY_WORDS
     return Answer((*same, *related), crowded=as_long >= _LIMIT or may_be_longer or words_fill_it)
 
 
 def _query(questions: Sequence[Question]) -> str:
     branches = [
-        f"{{ SELECT ?work ?title ({_label(number, 'ql:contains-word' in pattern)} AS ?asked) WHERE {{ {pattern} }} "
-        f"ORDER BY ABS(STRLEN(?title) - {len(question.text) + 1}) ?work LIMIT {_LIMIT} }}"
-        for number, question in enumerate(questions)
-        for pattern in _patterns(question)
+        _branch(n, question, pattern) for n, question in enumerate(questions) for pattern in _patterns(question)
     ]
     optional = (f"OPTIONAL {{ ?work dblp:{name} ?{variable} }}" for variable, name in _PROPERTIES.items())
     return "\n".join(
@@ -103,6 +101,16 @@ def _query(questions: Sequence[Question]) -> str:
             *optional,
             "}",
         ]
+    )
+
+
+def _branch(number: int, question: Question, pattern: str) -> str:
+    """The titles nearest in length come first."""
+    by_words = "ql:contains-word" in pattern
+    return (
+        f"{{ SELECT ?work ?title ({_label(number, by_words)} AS ?asked) WHERE {{ {pattern} }} "
+        f"ORDER BY ABS(STRLEN(?title) - {len(question.text) + 1}) ?work "
+        f"LIMIT {_LIMIT_BY_WORDS if by_words else _LIMIT} }}"
     )
 
 

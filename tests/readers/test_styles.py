@@ -49,6 +49,11 @@ def test_names_are_settled_by_the_whole_list():
     assert not reference.doubtful
 
 
+def test_a_web_page_without_authors_opens_with_its_title():
+    [page] = refcheck.parse("1. The Otter Workbench. (n.d.). Retrieved May 1, 2023, from https://example.org/otters")
+    assert (page.title, page.authors) == ("The Otter Workbench", ())
+
+
 def test_works_under_one_number():
     text = "(1) (a) Quill, M. Tides 1991, 113, 5392–5397. (b) Osei, G. Tides 1992, 114, 1–9.\n(2) " + ITEM
     assert [(r.key, r.year) for r in refcheck.parse(text)] == [("1a", 1991), ("1b", 1992), ("2", 2018)]

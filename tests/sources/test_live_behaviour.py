@@ -70,7 +70,7 @@ def test_a_heavy_query_is_split_at_once_and_the_size_remembered(services):
     assert len(refused) == 1
 
 
-@pytest.mark.parametrize(("count", "crowded"), [(7, False), (8, True)])
+@pytest.mark.parametrize(("count", "crowded"), [(39, False), (40, True)])
 def test_a_word_search_that_fills_its_limit_is_crowded(services, count, crowded):
     services.papers = [
         replace(LATTICE, title=f"On {'very ' * n}unrelated sparse mixtures of tiny experts") for n in range(count)

@@ -84,7 +84,8 @@ def _fields(text: str) -> dict[str, Any]:
             # In "LeCun Y. Deep Learning. Nature 521" the title passes for a family name.
             byline, title = shorter, _title_after(shorter, text)
         has_no_title = not re.search(r"\w", title.text) or (byline.date and title.text.startswith("In "))
-        if has_no_title and not _PERSONAL.search(byline.authors) and not re.search(r"\d\W+\d", title.rest[:100]):
+        is_located = re.search(r"\d\W+\d", title.rest[:100].partition("Retrieved")[0])
+        if has_no_title and not _PERSONAL.search(byline.authors) and not is_located:
             # A work without authors opens with its title.
             title, byline = (
                 Title(byline.authors.strip(" ."), text[byline.end :].lstrip(" ."), False),
