@@ -17,7 +17,7 @@ from refcheck.readers.files import in_place_of_files
 from refcheck.settings import LOCK_FILE, Settings, find_lock_path
 
 SECONDS = 28  # with start-up and the report, under 30
-_BEARS_ON_EVERYTHING = (LOCK_FILE, "refcheck.toml", "latexmkrc", ".latexmkrc")
+_BEARS_ON_EVERYTHING = (LOCK_FILE, "refcheck.toml", "pyproject.toml", "latexmkrc", ".latexmkrc")
 
 
 @click.command()

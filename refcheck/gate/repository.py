@@ -38,6 +38,8 @@ def named_or_all(files: Sequence[Path], settings: Settings) -> Bibliography:
 
 def scope_of(changed: Sequence[Path] | None, settings: Settings) -> Scope:
     """Of these files and submodules, or with None, of everything."""
+    if not set(map(os.path.realpath, settings.library)).isdisjoint(map(os.path.realpath, changed or ())):
+        changed = None
     mains = settings.cited_in or list(filter(is_main_document, tracked_files(*DOCUMENT_SUFFIXES)))
     documents = list(map(read_document, mains))
     used = {os.path.realpath(path) for document in documents for path in document.bibliographies}
@@ -55,6 +57,6 @@ def _is_affected(document: Document, touched: set[str]) -> bool:
     paths = {*document.files, *map(os.path.realpath, (*document.bibliographies, *document.whole_lists))}
     folders = {str(folder) for path in paths for folder in Path(path).parents}  # a submodule changes as a whole
     may_use_any = bool(document.unread or document.unfound) and any(
-        path.lower().endswith(DOCUMENT_SUFFIXES) for path in touched
+        path.lower().endswith((".bib", *DOCUMENT_SUFFIXES)) for path in touched
     )
     return may_use_any or not touched.isdisjoint(paths | folders)

@@ -11,6 +11,7 @@ from refcheck.judge.titles import Likeness, is_distinctive, match_title
 from refcheck.model import FIELDS, FieldResult, Label, Note, Reason, Record, Result, Verdict
 from refcheck.profiles import CROSSREF, profile_of
 from refcheck.schemes import ISBN, schemes_of
+from refcheck.text.words import squash
 
 LEADS = 3
 WEAKEST_LEAD = 0.25  # the share of the title's words
@@ -103,7 +104,7 @@ def _is_crowded_out(dossier: Dossier) -> bool:
 def _title_is_common(dossier: Dossier) -> bool:
     """A search for half of its words may be crowded though no work has the title."""
     is_whole_crowded = any(answer.crowded and question.kind != "loose" for question, answer in dossier.answers.items())
-    return is_whole_crowded or any(c.title.likeness >= Likeness.PART for c in dossier.comparisons)
+    return is_whole_crowded or any(squash(r.title).startswith(squash(dossier.reference.title)) for r in dossier.records)
 
 
 def _sources_asked(dossier: Dossier) -> str:

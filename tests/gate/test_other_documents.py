@@ -124,3 +124,13 @@ def test_the_hook_checks_again_only_what_may_have_changed(run, write, services, 
     assert (exit_code(r"\own{squid}"), exit_code(r"\own{alias}"), exit_code("")) == (1, 1, 0)
     write("refs.bib", BIB.replace("{41}", "{9}"))
     assert exit_code("") == 1
+
+
+def test_a_changed_library_or_a_deleted_bibliography_bears_on_the_documents(run, write):
+    write("refcheck.toml", 'library = "lib/all.bib"\nclosed-world = true')
+    write("p/a.qmd", HEAD + "[@otters18]")
+    bib, library = write("p/refs.bib", BIB), write("lib/all.bib", BIB)
+    assert run("hook", "--changed", library).exit_code == 0
+    assert run("hook", "--changed", write(library, entry(KELP))).exit_code == 1
+    bib.unlink()
+    assert "cannot find refs.bib" in run("hook", "--changed", bib).stdout
