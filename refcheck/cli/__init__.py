@@ -2,7 +2,9 @@
 
 import gc
 import io
+import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
@@ -63,5 +65,10 @@ def main() -> None:
     gc.set_threshold(200_000, 50)  # nearly everything that a run makes lives to its end
     try:
         command(prog_name="refcheck")
-    finally:
-        gc.freeze()  # or the interpreter searches it all for cycles on its way out
+    except SystemExit as ending:
+        # Freeing every object takes a tenth of a warm run. Only other processes leave anything to tidy up.
+        if isinstance(ending.code, int) and "multiprocessing" not in sys.modules and not sys.getprofile():
+            with suppress(OSError):
+                sys.stdout.flush()
+            os._exit(ending.code)
+        raise

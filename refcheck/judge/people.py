@@ -76,7 +76,8 @@ def kinship(cited: Name, found: Name) -> Kinship:
         return Kinship.SAME
     a, b = _parts(cited), _parts(found)
     families = product((a.joined_family, *a.family), (b.joined_family, *b.family))
-    misspelt = any(_is_misspelt(*pair) for pair in families if pair[0] != pair[1]) and _given_agree(a.given, b.given)
+    misspelt = any(_is_misspelt(*pair) for pair in families if pair[0] != pair[1])
+    misspelt = misspelt and _given_agree(a.given, b.given, by_nickname=False)
     recut_and_misspelt = not _same_family(a, b) and OSA.distance(squash(str(cited)), squash(str(found))) <= 1
     if misspelt or recut_and_misspelt or _are_swapped(a, b):
         return Kinship.DAMAGED
@@ -111,7 +112,7 @@ def _is_recut(a: _Parts, b: _Parts) -> bool:
     if len(a.joined_family) <= 1 or a.family[0] not in whole or not set(a.family).issubset(whole):
         return False
     rest = tuple(word for word in whole if word not in a.family)
-    return bool(rest) and _given_agree(a.given, rest)
+    return bool(rest) and _given_agree(a.given, rest, by_nickname=False)
 
 
 def _is_misspelt(a: str, b: str) -> bool:
@@ -133,7 +134,7 @@ def _initials(parts: _Parts) -> str:
     return "".join(word[0] for word in parts.given)
 
 
-def _given_agree(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
+def _given_agree(a: tuple[str, ...], b: tuple[str, ...], by_nickname: bool = True) -> bool:
     ours, theirs = "".join(a), "".join(b)
     if ours.startswith(theirs) or theirs.startswith(ours):
         return True
@@ -142,7 +143,9 @@ def _given_agree(a: tuple[str, ...], b: tuple[str, ...]) -> bool:
             return True  # initials that an export has turned into a word
     # Some go by a middle name.
     pairs = [(a[0], name) for name in b] + [(name, b[0]) for name in a[1:]]
-    return any(_one_name(*pair) for pair in pairs) or _is_nickname(a[0], b[0]) or _is_nickname(b[0], a[0])
+    return any(_one_name(*pair) for pair in pairs) or (
+        by_nickname and (_is_nickname(a[0], b[0]) or _is_nickname(b[0], a[0]))
+    )
 
 
 def _one_name(a: str, b: str) -> bool:
@@ -153,7 +156,8 @@ def _one_name(a: str, b: str) -> bool:
 
 def _is_nickname(short: str, name: str) -> bool:
     """As "bill", or its initial, for "william"."""
-    return len(name) > 1 and any(short in (nickname, nickname[0]) for nickname in _nicknames().nicknames_of(name))
+    may_be_english = len(name) > 1 and not (_PINYIN.fullmatch(name) and (len(short) == 1 or _PINYIN.fullmatch(short)))
+    return may_be_english and any(short in (nickname, nickname[0]) for nickname in _nicknames().nicknames_of(name))
 
 
 def _has_english_name(a: _Parts, b: _Parts) -> bool:

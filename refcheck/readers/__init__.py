@@ -13,7 +13,6 @@ from refcheck.readers.entries import with_duplicates_noted
 from refcheck.readers.files import decode, files_under, read_bytes, read_text, with_plain_line_ends
 from refcheck.readers.limits import MAX_FILE_BYTES
 from refcheck.readers.recognise import refuse_by_opening, refuse_by_suffix
-from refcheck.readers.table import find_header, parse_table
 from refcheck.readers.yaml_text import front_matter
 from refcheck.text.words import squash, without_colour_codes
 
@@ -114,6 +113,8 @@ def _reader_for(text: str, file: str) -> tuple[Callable[[str, str], Bibliography
         from refcheck.readers.endnote import parse_endnote
 
         return parse_endnote, text
+    from refcheck.readers.table import find_header, parse_table
+
     header = find_header(text)
     if file.lower().endswith(_TABLES) or (header and header[1] in text.rstrip().rpartition("\n")[2]):
         return parse_table, text

@@ -1,11 +1,13 @@
 """What every reader does with the values that it found."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Problem, Reference
-from refcheck.readers.limits import MAX_TITLE_CHARS
+from refcheck.readers.limits import MAX_ENTRIES, MAX_TITLE_CHARS
 from refcheck.text.identifiers import arxiv_of_doi, find_arxiv, find_doi, find_isbn, find_pmid
 from refcheck.text.words import tidy
 
@@ -17,10 +19,33 @@ _LABEL = re.compile(r"^(?:pp?|pages?|vol|volume|no|issue)\b\.?\s*", re.I)
 class UnreadableEntryError(Exception):
     """One entry is broken; the rest of the file is still read."""
 
+    def __init__(self, cause: str, *salvaged: Reference) -> None:
+        super().__init__(cause)
+        self.salvaged = salvaged
+
 
 def unreadable(file: str, line: int, key: str, cause: str) -> Problem:
     subject = f"entry '{key}'" if key else "an entry"
     return Problem("unreadable_entry", file, line, f"cannot read {subject}: {cause}", key)
+
+
+def parse_records(
+    text: str, file: str, start: re.Pattern[str], read: Callable[[str, str, str, int], Reference]
+) -> Bibliography:
+    """For a tagged format. `read` is given each record's text, its number, the file and its line."""
+    before, *blocks = start.split(text)
+    if len(blocks) > MAX_ENTRIES:
+        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+    references, problems = [], []
+    line = before.count("\n") + 1
+    for number, block in enumerate(blocks, 1):
+        try:
+            references.append(read(block, str(number), file, line))
+        except UnreadableEntryError as error:
+            problems.append(unreadable(file, line, str(number), str(error)))
+            references += error.salvaged
+        line += block.count("\n")
+    return Bibliography(tuple(references), tuple(problems))
 
 
 def make_reference(

@@ -3,10 +3,8 @@
 import re
 from collections import defaultdict
 
-from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Name, Reference
-from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
-from refcheck.readers.limits import MAX_ENTRIES
+from refcheck.readers.entries import UnreadableEntryError, make_reference, parse_records
 from refcheck.text.names import split_name
 
 _START = re.compile(r"^(?=PMID[-–] ?)", re.M)
@@ -14,18 +12,7 @@ _FIELD = re.compile(r"^([A-Z]{2,4})[ \xa0]*[-–][ \xa0]?(.*(?:\n[ \t\xa0]+\S.*)
 
 
 def parse_nbib(text: str, file: str) -> Bibliography:
-    before, *blocks = _START.split(text)
-    if len(blocks) > MAX_ENTRIES:
-        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
-    references, problems = [], []
-    line = before.count("\n") + 1
-    for number, block in enumerate(blocks, 1):
-        try:
-            references.append(_reference(block, str(number), file, line))
-        except UnreadableEntryError as error:
-            problems.append(unreadable(file, line, str(number), str(error)))
-        line += block.count("\n")
-    return Bibliography(tuple(references), tuple(problems))
+    return parse_records(text, file, _START, _reference)
 
 
 def _reference(block: str, key: str, file: str, line: int) -> Reference:

@@ -29,7 +29,7 @@ _BY_OPENING = {
     r"<\?xml[^>]*>\s*<mods|<mods": f"MODS XML; {_EXPORT}",
     r"<\?xml[^>]*>\s*<rdf:|<rdf:": f"RDF; {_EXPORT}",
 }
-_OPENING = re.compile(r"\s*(?:" + "|".join(f"({pattern})" for pattern in _BY_OPENING) + ")")
+_OPENING = r"\s*(?:" + "|".join(f"({pattern})" for pattern in _BY_OPENING) + ")"
 
 
 def is_archive(path: Path) -> bool:
@@ -46,5 +46,5 @@ def refuse_by_suffix(file: str) -> None:
 
 
 def refuse_by_opening(text: str, file: str) -> None:
-    if opening := _OPENING.match(text):
+    if opening := re.match(_OPENING, text):
         raise ReadError(file, f"this is {list(_BY_OPENING.values())[(opening.lastindex or 1) - 1]}")

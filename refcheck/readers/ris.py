@@ -5,10 +5,8 @@ from typing import Any
 
 import rispy
 
-from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Kind, Reference
-from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
-from refcheck.readers.limits import MAX_ENTRIES
+from refcheck.readers.entries import UnreadableEntryError, make_reference, parse_records
 from refcheck.text.csl import as_text, as_texts
 from refcheck.text.names import split_name
 
@@ -22,23 +20,20 @@ _KINDS: dict[str, Kind] = {
 
 
 def parse_ris(text: str, file: str) -> Bibliography:
-    before, *blocks = _START.split(_TAG.sub(r"\1  - ", text))
-    if len(blocks) > MAX_ENTRIES:
-        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
-    references, problems = [], []
-    line = before.count("\n") + 1
-    for number, block in enumerate(blocks, 1):
-        try:
-            # One record at a time, so that each has a line and a missing "ER" loses nothing.
-            record, _, rest = block.partition("\nER  -")
-            [entry] = rispy.loads(record + "\nER  - \n")
-            references.append(_reference(entry, str(number), file, line))
-            if _TAG.search(rest):
-                raise UnreadableEntryError("the record after it does not start with 'TY  -'")
-        except (UnreadableEntryError, ValueError, KeyError, rispy.parser.ParseError) as error:
-            problems.append(unreadable(file, line, str(number), str(error)))
-        line += block.count("\n")
-    return Bibliography(tuple(references), tuple(problems))
+    return parse_records(_TAG.sub(r"\1  - ", text), file, _START, _record)
+
+
+def _record(block: str, key: str, file: str, line: int) -> Reference:
+    """One at a time, so that each has a line and a missing "ER" loses nothing."""
+    record, _, rest = block.partition("\nER  -")
+    try:
+        [entry] = rispy.loads(record + "\nER  - \n")
+    except (ValueError, KeyError, rispy.parser.ParseError) as error:
+        raise UnreadableEntryError(str(error)) from None
+    reference = _reference(entry, key, file, line)
+    if _TAG.search(rest):
+        raise UnreadableEntryError("the record after it does not start with 'TY  -'", reference)
+    return reference
 
 
 def _reference(entry: dict[str, Any], key: str, file: str, line: int) -> Reference:

@@ -28,12 +28,11 @@ class Stage(IntEnum):
     IDENTIFIERS = 0
     BOOKS = 1
     TITLES = 2
-    SPECIALISTS = 3
-    OTHER_INDEXES = 4
-    RECORDS = 5
-    SEARCH = 6
-    LATE_RECORDS = 7
-    LAST_DOUBTS = 8
+    OTHER_INDEXES = 3
+    RECORDS = 4
+    SEARCH = 5
+    LATE_RECORDS = 6
+    LAST_DOUBTS = 7
 
 
 class Step(NamedTuple):
@@ -88,7 +87,8 @@ class Ladder:
         yield self._titles(unheld)
         registered = filter(self._is_only_registered, unheld)
         singles = [Question(source.id, "single", doi) for doi in registered for source in (CROSSREF, DOI_ORG)]
-        yield self._specialists()
+        if (specialists := self._specialists()).needed or specialists.wanted:
+            yield specialists._replace(ahead=self._other_indexes())  # or DBLP's one query would wait for them
         if self._settled:
             yield self._completing(singles)
         if not self._settled:
@@ -114,15 +114,15 @@ class Ladder:
         """For what has not been found. PubMed stands in for Europe PMC, so one of the two may fail."""
         reference, dossier = self._reference, self.dossier
         if dossier.versions:
-            return Step(Stage.SPECIALISTS)
+            return Step(Stage.OTHER_INDEXES)
         if may_be_book(reference):
             in_crossref = [Question(CROSSREF.id, "isbn", key) for key in filter(None, [ISBN.key_of(reference)])]
-            return Step(Stage.SPECIALISTS, questions.book(reference, by_anyone=True), in_crossref)
+            return Step(Stage.OTHER_INDEXES, questions.book(reference, by_anyone=True), in_crossref)
         if not may_be_in_medline(reference):
-            return Step(Stage.SPECIALISTS)
+            return Step(Stage.OTHER_INDEXES)
         asked = questions.place(reference) + questions.title(PUBMED, reference)
         was_heard = dossier.has_heard(EUROPE_PMC) or not reference.title
-        return Step(Stage.SPECIALISTS, wanted=asked) if was_heard else Step(Stage.SPECIALISTS, asked)
+        return Step(Stage.OTHER_INDEXES, wanted=asked) if was_heard else Step(Stage.OTHER_INDEXES, asked)
 
     def _its_book(self) -> list[Question]:
         if self._reference.kind != "chapter" or self.dossier.versions:
