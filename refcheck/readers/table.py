@@ -90,6 +90,8 @@ def _reference(cells: Mapping[str, str], key: str, file: str, line: int) -> Refe
         return next(filter(None, (without_markup(cells.get(heading, "")) for heading in headings.split())), "")
 
     given = {name: first_of(headings) for name, headings in _COLUMNS.items()}
+    for name in ("volume", "issue", "first", "last", "number", "pmid"):
+        given[name] = given[name].removesuffix(".0")  # as a data frame saves a column that has gaps
     if not (given["title"] or given["doi"]):
         raise UnreadableEntryError("it has neither a title nor a DOI")
     authors, et_al = _authors(given["authors"])

@@ -88,7 +88,8 @@ class Ladder:
         registered = filter(self._is_only_registered, unheld)
         singles = [Question(source.id, "single", doi) for doi in registered for source in (CROSSREF, DOI_ORG)]
         if (specialists := self._specialists()).needed or specialists.wanted:
-            yield specialists._replace(ahead=self._other_indexes())  # or DBLP's one query would wait for them
+            # With the same batches as other references, which would otherwise wait or be sent twice.
+            yield specialists._replace(ahead=self._other_indexes() + self._loosely())
         if self._settled:
             yield self._completing(singles)
         if not self._settled:
@@ -139,10 +140,7 @@ class Ladder:
 
     def _searches(self, singles: Sequence[Question]) -> Iterator[Step]:
         reference, records, slow = self._reference, self._records(Stage.OTHER_INDEXES), self._other_indexes()
-        # OpenAlex's credits are spent only where no other source will do.
-        has_other_way = bool(self.dossier.versions) or self._has_own_index
-        loose = [] if has_other_way else questions.title(OPENALEX, reference, loose=True)
-        yield Step(Stage.OTHER_INDEXES, [*records.needed, *singles, *loose], records.wanted, ahead=slow)
+        yield Step(Stage.OTHER_INDEXES, [*records.needed, *singles, *self._loosely()], records.wanted, ahead=slow)
         if self._has_own_index:
             yield Step(Stage.OTHER_INDEXES, slow)
             if not self.dossier.versions:
@@ -153,6 +151,11 @@ class Ladder:
             yield Step(Stage.SEARCH, questions.search(reference))
         yield Step(Stage.SEARCH, slow + self._respelled())
         yield Step(Stage.SEARCH, wanted=self._retitled())
+
+    def _loosely(self) -> list[Question]:
+        """OpenAlex's credits are spent only where no other source will do."""
+        has_other_way = bool(self.dossier.versions) or self._has_own_index
+        return [] if has_other_way else questions.title(OPENALEX, self._reference, loose=True)
 
     def _other_indexes(self) -> list[Question]:
         reference, versions, claim = self._reference, self.dossier.versions, self._claim

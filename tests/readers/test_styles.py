@@ -31,7 +31,7 @@ def test_each_rewrite_does_what_its_example_shows(name):
         f"QUILL, M.; OSEI, G. {TITLE}. Marine Behaviour, v. 41, n. 3, p. 379-423, 2018.",
         f"Marta Quill & Lena Vark, {TITLE}, 41 Shore L. Rev. 379, 381 (2018).",
         f"Marta Quill, ‘{TITLE}’ (2018) 41 Shore Law Review 379.",
-        f"Authors,Title,Year,Source title,Volume\nQuill M.; Osei G.,{TITLE},2018,Marine Behaviour,41\n",
+        f"Authors,Title,Year,Source title,Volume\nQuill M.; Osei G.,{TITLE},2018.0,Marine Behaviour,41.0\n",
         f"PT\tAU\tTI\tSO\tVL\tPY\nJ\tQuill, M; Osei, G\t{TITLE}\tMARINE BEHAVIOUR\t41\t2018\n",
         rf"\bib{{a}}{{article}}{{author={{Quill, M.}}, title={{{TITLE}}},"
         rf" journal={{Tides}}, volume={{41}}, date={{2018}}}}",
