@@ -15,6 +15,7 @@ from refcheck.readers.entries import UnreadableEntryError, make_reference
 from refcheck.results import Report, Result
 from refcheck.selection import select
 from refcheck.settings import Settings, load_settings
+from refcheck.text.csl import as_text
 
 if TYPE_CHECKING:  # reading alone, and --help, need none of the judge
     from refcheck.checking import Run
@@ -133,12 +134,12 @@ def _run(source: Any, options: Mapping[str, Any]) -> "Run":
 
 
 def _as_bibliography(item: object, number: int) -> Bibliography:
-    from refcheck.readers.json_references import json_reference
-
     try:
         if isinstance(item, Bibliography):
             return replace(item, references=tuple(map(_as_if_read, item)))
         if isinstance(item, Mapping):
+            from refcheck.readers.json_references import json_reference
+
             return Bibliography((json_reference({str(k): v for k, v in item.items()}, str(number), "", number),))
         return Bibliography((_as_if_read(item),))
     except UnreadableEntryError as error:
@@ -147,7 +148,7 @@ def _as_bibliography(item: object, number: int) -> Bibliography:
 
 def _as_if_read(reference: object) -> Reference:
     """A Reference that was built by hand may hold numbers, links and whole names."""
-    from refcheck.readers.json_references import json_authors
+    from refcheck.readers.authors import parse_authors
 
     if not isinstance(reference, Reference):
         raise RefcheckError(f"check takes paths, references or dicts, not {type(reference).__name__}")
@@ -156,7 +157,7 @@ def _as_if_read(reference: object) -> Reference:
         raise RefcheckError("the fields of a Reference are strings or whole numbers, but for its authors")
     values |= {name: str(values[name] or "") for name in (*_TEXTS, "key")}
     people = [values["authors"]] if isinstance(values["authors"], str) else list(values["authors"] or ())
-    read = [((person,), False) if isinstance(person, Name) else json_authors(person) for person in people]
+    read = [((person,), False) if isinstance(person, Name) else parse_authors(as_text(person)) for person in people]
     if any(not names for names, _ in read if not isinstance(values["authors"], str)):
         raise RefcheckError("a Reference's authors are each a Name or a string")
     values["authors"] = tuple(name for names, _ in read for name in names)

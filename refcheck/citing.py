@@ -13,7 +13,6 @@ from refcheck.judge.titles import LOOSE_SHARE_OF_WORDS, Likeness, is_distinctive
 from refcheck.model import Bibliography, Found, Record, Reference, Result
 from refcheck.readers import parse
 from refcheck.readers.entries import UnreadableEntryError, make_reference
-from refcheck.readers.formatted import parse_reference
 from refcheck.readers.limits import MAX_FORMATTED_CHARS, MAX_TITLE_CHARS
 from refcheck.resolve.lock import Lock
 from refcheck.schemes import schemes_of
@@ -58,6 +57,8 @@ def _readings(query: str) -> list[Reference]:
         for name, find in (("doi", find_doi), ("arxiv", find_arxiv), ("pmid", find_pmid), ("isbn", find_isbn)):
             if value := find(text):
                 return [make_reference(kind="book" if name == "isbn" else "other", **{name: value})]
+    from refcheck.readers.formatted import parse_reference  # slow to import, and an identifier needs none of it
+
     title = Reference(title=text.strip('"“” .')[:MAX_TITLE_CHARS])
     with suppress(ReadError, UnreadableEntryError):
         read = (

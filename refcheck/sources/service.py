@@ -17,7 +17,7 @@ T = TypeVar("T")
 ATTEMPTS = 4
 LONGEST_WAIT = 10
 LONGEST_BUSY = 40  # seconds for which a service may turn every request away before it is given up on
-_SLOW_START = 0.75
+_SLOW_START = 0.3
 BACKOFF = 0.25
 AFTER_A_REFUSAL = 2  # seconds, if the service does not say
 # Failures in a row before giving up. A service that has answered in this run is more likely to recover.
@@ -92,7 +92,7 @@ class Service:
                     self._count(error)
                 raise
         if not self._answers:  # the first request sets out late, while its client starts
-            pacer.hold(min(interval, _SLOW_START))
+            pacer.reserve(min(interval, _SLOW_START))
         self._answers, self._strikes, self.conditions.any_answered = self._answers + 1, 0, True
         self._busy_since = math.inf
         return result

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from refcheck.text.names import PARTICLES
 
-_CAPITAL = (
-    "[A-Z" + "".join(char for char in map(chr, (*range(0xC0, 0x500), *range(0x1E00, 0x1F00))) if char.isupper()) + "]"
-)
+# One letter stands in for every capital beyond ASCII. A class of them all takes a third of a second to compile.
+_CAPITAL = "[A-ZÀ]"
+_STAND_INS = {code: "À" for code in (*range(0xC0, 0x500), *range(0x1E00, 0x1F00)) if chr(code).isupper()}
 _PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))}|y|e|ul) |d['’]|l['’]|[ae]l-|del?(?={_CAPITAL}))"
 _WORD = rf"{_CAPITAL}[\w'’‐-]{{1,40}}+"
 _FAMILY = rf"{_PARTICLE}{{0,3}}{_WORD}(?: {_PARTICLE}{{0,3}}{_WORD}){{0,3}}?"
@@ -95,8 +95,9 @@ class Byline(NamedTuple):
     sure: bool
 
 
-def find_byline(text: str, initials_last: bool = False) -> Byline:
-    """The longest list of names that opens `text`. `initials_last` allows only the form "Smith J"."""
+def find_byline(written: str, initials_last: bool = False) -> Byline:
+    """The longest list of names that opens the text. `initials_last` allows only the form "Smith J"."""
+    text = written.translate(_STAND_INS)
     patterns = _LISTS[:1] if initials_last else _LISTS
     end = max((match.end() for pattern in patterns if (match := pattern.match(text))), default=0)
     if journal := _JOURNAL_AS_NAME.search(text, max(0, end - 30), end + 60):
@@ -111,7 +112,7 @@ def find_byline(text: str, initials_last: bool = False) -> Byline:
         end, sure = max(end, later.start()), True
     elif not sure and (group := _GROUP.match(text)) and len(_LOWER_WORD.findall(group[0])) < 2:
         end = group.end()
-    authors = text[:end]
+    authors = written[:end]
     if editors := _EDITORS.match(text, end):
         end = editors.end()
     date = _DATE.match(text, end)
@@ -136,4 +137,5 @@ def _holds_only_names(text: str, after_names: bool) -> bool:
 
 
 def starts_with_names(text: str) -> bool:
+    text = text.translate(_STAND_INS)
     return any(pattern.match(text) for pattern in _LISTS)
