@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 SECONDS_OF_SILENCE = 5  # after a request has timed out, if no service has answered yet
 _POLL = 0.02
+_HEAD_START = 100  # references of a long list that go ahead, so that its first results come soon
 _WHERE_IT_STANDS = ("key", "aliases", "file", "line")
 _CLAIMS = attrgetter(*(f.name for f in fields(Reference) if f.compare and f.name not in _WHERE_IT_STANDS))
 
@@ -64,17 +65,23 @@ class Rounds:
         for index, reference in enumerate(references):
             alike[_CLAIMS(reference), is_vouched(reference)].append(index)
         copies = {first: others for first, *others in alike.values()}
-        try:
-            # The first step of each, so that new entries are being fetched while the known ones are judged.
-            for index in copies:
-                self._advance(self._open(index, references[index], is_vouched(references[index])), once=True)
-            while copies:
-                if not self._resolved:
-                    self._turn(started)
-                    continue
+
+        def settled() -> Iterator[Resolved]:
+            while self._resolved:
                 yield (resolved := self._resolved.popleft())
                 for index in copies.pop(resolved.position):
                     yield Resolved(index, replace(resolved.result, reference=references[index]), resolved.answers)
+
+        try:
+            # The first step of each, so that new entries are being fetched while the known ones are judged.
+            for count, index in enumerate(list(copies), 1):
+                self._advance(self._open(index, references[index], is_vouched(references[index])), once=True)
+                while count == _HEAD_START < len(references) // 2 and self._ready:
+                    self._turn(started)
+                yield from settled()
+            while copies:
+                self._turn(started)
+                yield from settled()
         finally:
             if self._dispatcher:
                 self._dispatcher.stop()
