@@ -11,6 +11,7 @@ from refcheck.judge.titles import Likeness, is_distinctive, match_title
 from refcheck.model import FIELDS, FieldResult, Label, Note, Reason, Record, Result, Verdict
 from refcheck.profiles import CROSSREF, profile_of
 from refcheck.schemes import ISBN, schemes_of
+from refcheck.text.venues import claim_of
 from refcheck.text.words import squash
 
 LEADS = 3
@@ -87,7 +88,10 @@ def _proof(dossier: Dossier) -> str:
         has_its_own_pages = c.record.kind == "article" and not c.authors.share and c.profile.has_authority
         if c.same_place and c.venue.agrees and c.same_year and has_its_own_pages:
             return f"its volume and page are those of “{c.record.title}”"
-    index = dossier.full_index
+    index, known = dossier.full_index, claim_of(dossier.reference).known
+    # Proceedings are indexed whole. A journal is indexed piecemeal, so outside its registry a gap needs a witness.
+    if dossier.failures and index and not index.holds_doi_records and known and not known.month:
+        return ""
     return (
         f"{index.name} holds this venue and year"
         if index and dossier.has_heard(index) and dossier.reference.title

@@ -26,6 +26,8 @@ _HYPHEN = "\ufffe"  # pdfium's mark for a hyphen that ends a line; no line break
 _T1_CODES = str.maketrans(
     {"\x10": "“", "\x11": "”", "\x15": "–", "\x16": "—", "\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi"}
 )
+# Word's PDFs give the ligatures of Calibri as these letters, often with a space after them.
+_CALIBRI = {"Ɵ": "ti", "Ʃ": "tt", "ī": "ff", "Į": "fi", "Ň": "fl", "Ō": "ft", "ĸ": "ffi", "ƫ": "tti"}
 _LINE = re.compile(f"[^\r\n {_HYPHEN}][^\r\n{_HYPHEN}]*{_HYPHEN}?")
 _BROKEN_WORD = re.compile(rf"(\w{{0,40}}){_HYPHEN}(\w*)")
 _LINE_NUMBERS = (re.compile(r"^(\d{1,5})(?: +|$)"), re.compile(rf"(?<!\d) ?(\d{{1,5}})(?={_HYPHEN}?$)"))
@@ -72,7 +74,7 @@ def parse_pdf(data: bytes, file: str) -> Bibliography:
     indented = [line for page in _without_running_heads(pages) for line in _with_indents(page)]
     lines = _rejoined(_with_gaps_as_indents(list(_without_later_sections(indented))))
     text = _STRETCHED_LINK.sub(_closed_up, _unhyphenated("\n".join(line.text for line in lines)))
-    return parse_manuscript(text, file, [line.page for line in lines])
+    return parse_manuscript(_without_ligatures(text), file, [line.page for line in lines])
 
 
 def _lines(text_page: Any, page: int) -> list[_Line]:
@@ -217,6 +219,13 @@ def _unhyphenated(text: str) -> str:
         return match[1] + "-" * (compound or in_link or not match[2][:1].islower()) + match[2]
 
     return _BROKEN_WORD.sub(joined, text)
+
+
+def _without_ligatures(text: str) -> str:
+    """No language has the first of Calibri's within a word, so it shows that the others are ligatures too."""
+    if not re.search("[a-z]Ɵ", text):
+        return text
+    return re.sub(f"([{''.join(_CALIBRI)}]) ?", lambda ligature: _CALIBRI[ligature[1]], text)
 
 
 def _closed_up(link: re.Match[str]) -> str:

@@ -36,7 +36,7 @@ def screen_folder(
     folder: Path, out: Path, settings: Settings, progress: Progress, warn: Callable[[str], None]
 ) -> list[Row]:
     started, paths = time.monotonic(), _submissions(folder, out)
-    output, title = Output(out), f"Submissions in {folder.resolve().name}"
+    output, title = Output(out), f"Submissions in “{folder.resolve().name}”"
     fingerprints = {path: _fingerprint(path, settings) for path in paths}
     done = {} if settings.refresh else output.rows_of_a_stopped_run()
     rows = [done[fingerprints[path]] for path in paths if fingerprints[path] in done]

@@ -10,7 +10,7 @@ import pytest
 from samples import OTTERS, entry
 
 import refcheck
-from refcheck.readers import word
+from refcheck.readers import pdf, word
 from refcheck.text.words import squash
 
 APA = "Quill, M. (2018). Tidal rhythms of otters. Marine Behaviour, 41, 379-423."
@@ -31,6 +31,11 @@ STYLES = {
     "numbered lines": (r"\usepackage{lineno}\linenumbers", r"\bibliographystyle{ieeetr}\bibliography{refs}"),
     "biblatex": (r"\usepackage[style=apa]{biblatex}\addbibresource{refs.bib}", r"\printbibliography"),
 }
+
+
+def test_calibris_ligatures():
+    assert pdf._without_ligatures("MoƟ vaƟ on of oƩ ers diī ers") == "Motivation of otters differs"
+    assert pdf._without_ligatures("Rīga") == "Rīga"
 
 
 def manuscript():

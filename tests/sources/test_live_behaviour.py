@@ -36,6 +36,13 @@ def test_a_search_that_was_cut_off_is_a_failure_and_is_not_cached(services):
     assert check_one(entry(ONLY_IN_OPENALEX)).verdict == "correct"
 
 
+@pytest.mark.parametrize(("venue", "reason"), [("NeurIPS", None), ("Journal of Machine Learning Research", "suspect")])
+def test_without_openalex_an_invention_still_stops_the_gate(services, venue, reason):
+    services.faults["openalex"] = "budget"
+    result = check_one(entry(replace(LATTICE, venue=venue)))
+    assert (result.reason, result.fails()) == (reason, True)
+
+
 def test_a_search_that_is_shed_is_sent_again(services, monkeypatch):
     monkeypatch.setattr(service.Service, "_sleep", lambda self, seconds: None)
     services.papers = [ONLY_IN_OPENALEX]
