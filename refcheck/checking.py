@@ -70,7 +70,7 @@ class Run:
         in_order = self._with_similarity([each.result for each in resolved])
         old_lock = None if settings.refresh or settings.closed_world else self._lock.warning(self._today)
         warnings = tuple(filter(None, (self._cache_warning, old_lock, *_worded(self._failures))))
-        problems = (*self._bibliography.problems, *wholly_unparsed(in_order), *duplicate_works(in_order))
+        problems = (*self._bibliography.problems, *problems_among(in_order))
         report = Report(tuple(in_order), problems, warnings, settings.fail_on, settings.allow_incomplete)
         return Checked(report, [each.answers for each in resolved], not self._failures)
 
@@ -122,7 +122,12 @@ def _with_acceptance(result: Result, lock: Lock) -> Result:
     return replace(result, accepted=acceptance.reason)
 
 
-def wholly_unparsed(results: Sequence[Result]) -> list[Problem]:
+def problems_among(results: Sequence[Result]) -> list[Problem]:
+    """Those that show only once the references are judged."""
+    return [*_wholly_unparsed(results), *duplicate_works(results)]
+
+
+def _wholly_unparsed(results: Sequence[Result]) -> list[Problem]:
     """A list passes only if something in it was checked."""
     checked = {r.reference.file for r in results if r.reason != "unparsed" or r.accepted is not None}
     lines = {r.reference.file: r.reference.line for r in reversed(results) if r.reference.file not in checked}

@@ -13,7 +13,7 @@ from refcheck.citing import find_works
 from refcheck.cli.shared import PATH, settings_from, source_options, warn
 from refcheck.errors import RefcheckError
 from refcheck.gate.splicing import encoded_like
-from refcheck.judge.fields import judge_against
+from refcheck.judge.fields import is_the_cited_work, judge_against
 from refcheck.model import Found, Record, Reference
 from refcheck.readers import parse
 from refcheck.readers.files import decode, read_bytes
@@ -95,6 +95,4 @@ def _append(records: Sequence[Record], path: Path) -> dict[str, Record]:
 
 def _is_entry_for(reference: Reference, record: Record) -> bool:
     fields = judge_against(reference, record, date.today())
-    return bool(fields) and not any(
-        fields[name].label == "fabricated" for name in ("title", "authors") if name in fields
-    )
+    return bool(fields) and is_the_cited_work(fields)

@@ -2,13 +2,15 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from refcheck.errors import ReadError
 from refcheck.readers.files import files_under, is_file
+from refcheck.readers.limits import MAX_NESTING
 
 _BETWEEN_KEYS = re.compile(r"[\s,{}\[\]()<>~%=\\\"'`$|;@*]+")
 _AROUND_A_KEY = ".:!?-"
@@ -19,19 +21,23 @@ def blanked(pattern: re.Pattern[str], text: str) -> str:
     return pattern.sub(lambda match: " " + "\n" * match[0].count("\n"), text)
 
 
-def with_lines(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, re.Match[str]]]:
-    line, counted = 1, 0
-    for match in pattern.finditer(text):
-        line, counted = line + text.count("\n", counted, match.start()), match.start()
-        yield line, match
-
-
 class Mention(NamedTuple):
     """A name that a document gives, and where."""
 
     file: Path
     line: int
     name: str
+
+
+def find_include(include: Mention, folders: Sequence[Path], depth: int) -> Path | None:
+    """In the first of `folders` that has it. A name that opens with "/" is from the top of the project."""
+    if depth >= MAX_NESTING:
+        raise too_deep(include)
+    return next(filter(is_file, (folder / include.name.lstrip("/") for folder in folders)), None)
+
+
+def too_deep(include: Mention) -> ReadError:
+    return ReadError(str(include.file), f"includes nest deeper than the limit of {MAX_NESTING}", include.line)
 
 
 @dataclass

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from refcheck.documents.document import Document, Mention, blanked, with_lines
-from refcheck.errors import ReadError
+from refcheck.documents.document import Document, Mention, blanked, find_include
 from refcheck.readers.files import is_file, read_text
-from refcheck.readers.limits import MAX_NESTING
 from refcheck.readers.yaml_text import front_matter, load_yaml
 from refcheck.text.csl import as_list, as_mapping
+from refcheck.text.lines import with_lines
 
 _KEY = re.compile(r"(?<![\w\\/.@])@(?:\{([^{}\s]{1,200})\}|(\w(?:\w|[:.#$%&+?<>~/-](?=\w))*|\*))")
 _IN_BRACKETS = re.compile(r"\[(?:[^\[\]@]{0,200}[\s;-])?@[^\[\]]{1,2000}\](?![(\[:])")
@@ -75,9 +74,7 @@ def _follow(document: Document, path: Path, depth: int) -> None:
             document.citations.setdefault(key, Mention(path, line, key))
     for line, name in _includes(blanked(_COMMENT, text)):
         folders = [path.parent, document.main.parent, *(file.parent for file in _project_files(document.main))]
-        if depth >= MAX_NESTING:
-            raise ReadError(str(path), f"includes nest deeper than the limit of {MAX_NESTING}", line)
-        if target := next(filter(is_file, (folder / name.lstrip("/") for folder in folders)), None):
+        if target := find_include(Mention(path, line, name), folders, depth):
             _follow(document, target, depth + 1)
         else:
             document.unread.append(Mention(path, line, name))

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from refcheck.documents.document import Document, Mention, with_lines
-from refcheck.errors import ReadError
+from refcheck.documents.document import Document, Mention, too_deep
 from refcheck.readers.files import is_file, read_text
 from refcheck.readers.limits import MAX_NESTING
+from refcheck.text.lines import with_lines
 from refcheck.text.tex_comments import typeset_part, without_comments
 
 _COMMAND = re.compile(r"\\([a-zA-Z@]+)\*?")
@@ -126,7 +126,7 @@ class _Reader:
         candidates = (folder / base / file for folder in self._folders(place) for file in (name + ".tex", name))
         if target := next(filter(is_file, candidates), None):
             if place.depth >= MAX_NESTING:
-                raise ReadError(str(place.path), f"includes nest deeper than the limit of {MAX_NESTING}", line)
+                raise too_deep(Mention(place.path, line, name))
             self.follow(_Place(target, target.parent if base else place.folder, place.depth + 1, place.is_style))
             return
         is_required = macro in (*_INCLUDES, *_IMPORTS) or macro in self._include_macros

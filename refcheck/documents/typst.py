@@ -3,10 +3,9 @@
 import re
 from pathlib import Path
 
-from refcheck.documents.document import Document, Mention, blanked, with_lines
-from refcheck.errors import ReadError
-from refcheck.readers.files import is_file, read_text
-from refcheck.readers.limits import MAX_NESTING
+from refcheck.documents.document import Document, Mention, blanked, find_include
+from refcheck.readers.files import read_text
+from refcheck.text.lines import with_lines
 
 _NAME = r"\w(?:[\w-]|[.:](?=[\w-]))*"
 _CITATION = re.compile(rf"(?<![\\\"])@({_NAME})(?![\w/])|\bcite\(\s*(?:<({_NAME})>|label\(\"([^\"]+)\"\))")
@@ -53,9 +52,7 @@ def _follow(document: Document, path: Path, depth: int) -> None:
             document.citations.setdefault("*", Mention(path, line, "*"))
     for line, include in with_lines(_INCLUDE, text):
         name = include[1]
-        if depth >= MAX_NESTING:
-            raise ReadError(str(path), f"includes nest deeper than the limit of {MAX_NESTING}", line)
-        if target := next(filter(is_file, (folder / name.lstrip("/") for folder in folders)), None):
+        if target := find_include(Mention(path, line, name), folders, depth):
             _follow(document, target, depth + 1)
         elif name.endswith(".typ"):
             document.unread.append(Mention(path, line, name))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from refcheck.judge.fields import is_the_cited_work
 from refcheck.model import Problem, Result
 
 
@@ -20,14 +21,9 @@ def duplicate_works(results: Sequence[Result]) -> Iterator[Problem]:
 
 
 def _names(result: Result) -> list[str]:
-    is_surely_it = result.record is not None and not any(
-        result.fields[name].label == "fabricated" for name in ("title", "authors") if name in result.fields
-    )
-    return (
-        [name for record in result.versions if (name := record.doi or record.url or record.title)]
-        if is_surely_it
-        else []
-    )
+    if not (result.record and is_the_cited_work(result.fields)):
+        return []
+    return [name for record in result.versions if (name := record.doi or record.url or record.title)]
 
 
 def _is_same(one: Result, other: Result) -> bool:

@@ -66,6 +66,12 @@ def judge_against(reference: Reference, record: Record, today: date) -> Fields:
     return judge_fields(dossier) if dossier.versions else {}
 
 
+def is_the_cited_work(fields: Fields) -> bool:
+    """Whether the record that they were judged against has neither another title nor wholly other people."""
+    telling = (field for name, field in fields.items() if name in ("title", "authors"))
+    return all(field.label != "fabricated" for field in telling)
+
+
 def _hear(name: Field, comparisons: Sequence[Comparison], difference: Callable[[Comparison], Finding]) -> Said:
     """Any record may confirm. Failing that, the kindest of those with authority is believed, if there are any."""
     heard = []

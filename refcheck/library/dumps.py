@@ -16,6 +16,7 @@ from refcheck.errors import ReadError
 from refcheck.library.files import trusted_records
 from refcheck.library.index import Row, row_of
 from refcheck.model import Record
+from refcheck.readers.recognise import ARCHIVE_SUFFIXES
 from refcheck.records.arxiv import snapshot_record
 from refcheck.records.crossref import crossref_record
 from refcheck.records.dblp import KINDS, dblp_record
@@ -24,7 +25,7 @@ from refcheck.records.openalex import openalex_record
 
 CHUNK_BYTES = 2_000_000
 MAX_RECORD_BYTES = 200_000_000  # an old Crossref part is one JSON document of 5,000 works
-_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+_ARCHIVES = (".tar.gz", *(suffix for suffix in ARCHIVE_SUFFIXES if suffix != ".gz"))  # a plain .gz is one part
 _SUFFIXES = (".gz", ".jsonl", ".json", ".xml", ".bib", *_ARCHIVES)
 _XML_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+);")
 _XML_FIELDS = {"title": "title", "year": "year", "journal": "venue", "booktitle": "venue", "volume": "volume",

@@ -8,6 +8,7 @@ from refcheck.readers.bibtex import parse_bibtex
 from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.listing import parse_item
 from refcheck.text.latex import latex_to_text
+from refcheck.text.lines import with_lines
 from refcheck.text.tex_comments import without_comments
 
 _OPTION = r"(?:\[(?:[^\[\]]|\[[^\[\]]*\]){0,3000}\][\s%]*)?"
@@ -31,12 +32,10 @@ def parse_bbl(text: str, file: str) -> Bibliography:
     text = without_comments(text)
     if _AMSREFS.search(text):
         return parse_bibtex(_amsrefs_as_bibtex(text), file)
-    marks = list(_ITEM.finditer(text))
+    marks = list(with_lines(_ITEM, text))
     references: list[Reference] = []
     problems = []
-    line, counted = 1, 0
-    for mark, end in zip(marks, [*(mark.start() for mark in marks[1:]), len(text)], strict=False):
-        line, counted = line + text.count("\n", counted, mark.start()), mark.start()
+    for (line, mark), end in zip(marks, [*(mark.start() for _, mark in marks[1:]), len(text)], strict=False):
         if mark[1] is None:
             continue
         latex = _DITTO.sub("---", as_printed(text[mark.end() : end]))

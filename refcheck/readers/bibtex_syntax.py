@@ -9,7 +9,7 @@ from itertools import accumulate, islice, pairwise
 from typing import NamedTuple
 
 from refcheck.errors import ReadError
-from refcheck.readers.limits import MAX_ENTRIES, MAX_FIELD_CHARS, MAX_NESTING
+from refcheck.readers.limits import MAX_ENTRIES, MAX_FIELD_CHARS, MAX_NESTING, too_many_entries
 
 # Its warnings repeat what we report as problems, with line numbers that drift.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
@@ -75,7 +75,7 @@ def scan(text: str, file: str) -> Iterator[RawEntry]:
     if conflict := _CONFLICT.search(text):
         raise ReadError(file, "holds a merge-conflict marker; resolve the conflict first", lines.at(conflict.start()))
     if next(islice(_HEAD.finditer(text), MAX_ENTRIES, None), None):
-        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+        raise too_many_entries(file)
     cuts = [0, *(head.start() for head in _LOOSE_HEAD.finditer(text)), len(text)]
     stretches = [_LOOSE_HEAD.sub(_tight_head, _without_comments(text[a:b]), count=1) for a, b in pairwise(cuts)]
     text = "".join(stretches)

@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Kind, Reference
 from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
+from refcheck.text.lines import with_lines
 from refcheck.text.names import split_name
 from refcheck.text.words import squash, tidy
 
@@ -23,9 +24,8 @@ _KINDS: dict[str, Kind] = {
 
 
 def parse_endnote(text: str, file: str) -> Bibliography:
-    references, problems, line, counted = [], [], 1, 0
-    for number, record in enumerate(_RECORD.finditer(text), 1):
-        line, counted = line + text.count("\n", counted, record.start()), record.start()
+    references, problems = [], []
+    for number, (line, record) in enumerate(with_lines(_RECORD, text), 1):
         try:
             references.append(endnote_reference(record[0], str(number), file, line))
         except UnreadableEntryError as error:

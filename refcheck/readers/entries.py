@@ -5,9 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Problem, Reference
-from refcheck.readers.limits import MAX_ENTRIES, MAX_TITLE_CHARS
+from refcheck.readers.limits import MAX_ENTRIES, MAX_TITLE_CHARS, too_many_entries
 from refcheck.text.identifiers import arxiv_of_doi, find_arxiv, find_doi, find_isbn, find_pmid
 from refcheck.text.words import tidy
 
@@ -35,7 +34,7 @@ def parse_records(
     """For a tagged format. `read` is given each record's text, its number, the file and its line."""
     before, *blocks = start.split(text)
     if len(blocks) > MAX_ENTRIES:
-        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+        raise too_many_entries(file)
     references, problems = [], []
     line = before.count("\n") + 1
     for number, block in enumerate(blocks, 1):

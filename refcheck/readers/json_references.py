@@ -12,7 +12,7 @@ from refcheck.model import Bibliography, Name, Reference
 from refcheck.readers.authors import parse_authors
 from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
 from refcheck.readers.formatted import parse_reference
-from refcheck.readers.limits import MAX_ENTRIES, MAX_FIELD_CHARS, MAX_NESTING
+from refcheck.readers.limits import MAX_ENTRIES, MAX_FIELD_CHARS, MAX_NESTING, too_many_entries
 from refcheck.text.csl import KINDS, as_list, as_mapping, as_text, csl_name, csl_year
 
 # Keys are compared in lower case and without separators.
@@ -50,7 +50,7 @@ def parse_json(text: str, file: str) -> Bibliography:
     line, counted = 1, 0
     for number, (offset, item) in enumerate(_items(text, file), 1):
         if number > MAX_ENTRIES:
-            raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+            raise too_many_entries(file)
         if offset > counted:
             line, counted = line + text.count("\n", counted, offset), offset
         try:

@@ -10,7 +10,7 @@ from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Kind, Name, Problem, Reference
 from refcheck.readers.authors import parse_authors
 from refcheck.readers.entries import UnreadableEntryError, make_reference, unreadable
-from refcheck.readers.limits import MAX_ENTRIES, MAX_FIELD_CHARS
+from refcheck.readers.limits import MAX_ENTRIES, MAX_FIELD_CHARS, too_many_entries
 from refcheck.text.names import split_name
 from refcheck.text.words import squash, without_markup
 
@@ -58,7 +58,7 @@ def parse_table(text: str, file: str) -> Bibliography:
         raise ReadError(file, "a table, but no column is headed 'Title' beside another such as 'Authors' or 'Year'")
     skipped, delimiter = header
     if text.count("\n") > MAX_ENTRIES:
-        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+        raise too_many_entries(file)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FIELD_CHARS))
     body = text.split("\n", skipped)[-1]
     # Web of Science's tab-delimited files do not quote, and a title may open with a quotation mark.

@@ -8,9 +8,10 @@ from refcheck.errors import ReadError
 from refcheck.model import Bibliography
 from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.json_references import json_reference
-from refcheck.readers.limits import MAX_ENTRIES
+from refcheck.readers.limits import MAX_ENTRIES, too_many_entries
 from refcheck.readers.yaml_text import front_matter, load_yaml
 from refcheck.text.csl import as_list, as_mapping, as_text
+from refcheck.text.lines import with_lines
 
 _KEY = re.compile(r"""^(?:[ \t-]*id:[ \t]*["']?([^\s"']+)|["']?([^\s"']+?)["']?:[ \t]*$)""", re.M)
 _ALIAS = re.compile(r"[\s\[,]\*\w")
@@ -29,11 +30,8 @@ def parse_yaml(text: str, file: str) -> Bibliography:
     listed = as_mapping(document).get("references", document)
     items = listed if isinstance(listed, list) else [_as_csl(*pair) for pair in as_mapping(listed).items()]
     if len(items) > MAX_ENTRIES:
-        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
-    lines, line, counted = {}, 1, 0
-    for match in _KEY.finditer(text):
-        line, counted = line + text.count("\n", counted, match.start()), match.start()
-        lines[match[1] or match[2]] = line
+        raise too_many_entries(file)
+    lines = {match[1] or match[2]: line for line, match in with_lines(_KEY, text)}
     references, problems = [], []
     for number, item in enumerate(items, 1):
         key = as_text(as_mapping(item).get("id")) or str(number)

@@ -13,9 +13,8 @@ from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
 
-from refcheck.checking import Progress, run_check, wholly_unparsed
+from refcheck.checking import Progress, problems_among, run_check
 from refcheck.errors import ReadError, RefcheckError
-from refcheck.judge.duplicates import duplicate_works
 from refcheck.model import Bibliography, Report
 from refcheck.readers.files import files_under
 from refcheck.resolve.lock import Lock
@@ -133,12 +132,4 @@ def _apart(shared: Report, batch: Sequence[Read]) -> Iterator[tuple[Path, Report
     results = iter(shared.results)
     for path, part in batch:
         own = tuple(islice(results, len(part)))
-        yield (
-            path,
-            replace(
-                shared,
-                results=own,
-                problems=(*part.problems, *wholly_unparsed(own), *duplicate_works(own)),
-                warnings=(),
-            ),
-        )
+        yield path, replace(shared, results=own, problems=(*part.problems, *problems_among(own)), warnings=())

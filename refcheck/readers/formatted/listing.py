@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from string import ascii_lowercase
 
-from refcheck.errors import ReadError
 from refcheck.model import Bibliography, Problem, Reference
 from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.blocks import with_blocks_joined
@@ -16,7 +15,7 @@ from refcheck.readers.formatted.labelled import field_of, is_labelled
 from refcheck.readers.formatted.manuscript import densest_run, is_heading, list_section
 from refcheck.readers.formatted.reference import MARKER, parse_reference
 from refcheck.readers.formatted.styles import in_common_form, works_in
-from refcheck.readers.limits import MAX_ENTRIES, MAX_FORMATTED_CHARS
+from refcheck.readers.limits import MAX_ENTRIES, MAX_FORMATTED_CHARS, too_many_entries
 from refcheck.text.words import tidy
 
 _SHORTEST_LIST = 3
@@ -77,7 +76,7 @@ def _is_compact(item: _Item) -> bool:
 def _items_of(text: str, file: str) -> list[_Item]:
     lines = text.split("\n")
     if len(lines) > MAX_ENTRIES and len(list(filter(_YEAR.search, lines))) > MAX_ENTRIES:
-        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+        raise too_many_entries(file)
     section = list_section(as_labelled_lines(lines))
     return list(_items(with_blocks_joined(section) if any(map(is_heading, lines)) else section))
 
@@ -94,7 +93,7 @@ def _parsed(items: list[_Item], file: str, line_numbers: Sequence[int], is_list:
         Problem("suspect_entry", file, line_of(item), why) for item, why in _unaccounted_for(items, kept, is_list)
     ]
     if len(kept) > MAX_ENTRIES:
-        raise ReadError(file, f"more than the limit of {MAX_ENTRIES:,} entries")
+        raise too_many_entries(file)
     labels = [item.marker and (item.marker["tag"] or item.marker["number"]) for item in kept]
     keys = [label or str(number) for number, label in enumerate(labels, 1)]
     if len(set(keys)) < len(keys):  # several lists, each counting from 1
