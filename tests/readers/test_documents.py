@@ -34,8 +34,8 @@ STYLES = {
 
 
 def test_calibris_ligatures():
-    assert pdf._without_ligatures("MoƟ vaƟ on of oƩ ers diī ers") == "Motivation of otters differs"
-    assert pdf._without_ligatures("Rīga") == "Rīga"
+    assert pdf.mending.mended("MoƟ vaƟ on of oƩ ers diī ers") == "Motivation of otters differs"
+    assert pdf.mending.mended("Rīga") == "Rīga"
 
 
 def manuscript():

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from refcheck.readers.formatted.byline import find_byline
+from refcheck.readers.formatted.byline import leading_names
 from refcheck.readers.formatted.reference import MARKER
 from refcheck.readers.limits import MAX_FORMATTED_CHARS
 
@@ -28,7 +28,7 @@ def with_blocks_joined(lines: Sequence[_Line]) -> Sequence[_Line]:
 def _is_only_names(text: str) -> bool:
     """With their year, perhaps. A name alone needs an initial, or it may be a title or a journal."""
     text = text[marker.end() :] if (marker := MARKER.match(text)) else text
-    byline = find_byline(text[:MAX_FORMATTED_CHARS])
+    byline = leading_names(text[:MAX_FORMATTED_CHARS])
     is_personal = byline.date or any(mark in byline.authors for mark in (",", ".", " and "))
     return byline.sure and bool(is_personal) and not text[byline.end :].strip(" .:")
 

@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from refcheck.readers.formatted.byline import find_byline
+from refcheck.readers.formatted.byline import leading_names
+from refcheck.readers.formatted.patterns import pattern
 from refcheck.readers.formatted.source import parse_source
 
 _LABELS = {
@@ -17,9 +18,10 @@ _LABELS = {
     "pages": "pages",
     "link": "doi|link|url|arxiv(?: id)?",
 }
-_LABEL = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _LABELS.items()), re.I)
+_LABEL = pattern("|".join(f"(?P<{name}>{label})" for name, label in _LABELS.items()), "⟦Paper title⟧", re.I)
 # Within a line, only a capital shows that a word before a colon is a label and not part of a title.
-_LABEL_IN_TEXT = re.compile(rf"(?:^| (?=[A-Z]))(?i:({'|'.join(_LABELS.values())})) ?: ")
+_LABEL_IN_TEXT = pattern(rf"(?:^| (?=[A-Z]))(?i:({'|'.join(_LABELS.values())})) ?: ", "Otters⟦ Year: ⟧2018")
+_CLOSING_YEAR = pattern(r" ?\((\d{4})\)$", "Otters⟦ (2018)⟧")
 
 
 def field_of(label: str) -> str:
@@ -38,7 +40,7 @@ def labelled_fields(text: str) -> dict[str, Any]:
     for label, value in zip(parts[::2], parts[1::2], strict=True):
         given.setdefault(field_of(label), value.strip(" ,;"))
     authors, title = given.get("authors", ""), given.get("title", opening)
-    byline, dated = find_byline(authors), re.search(r" ?\((\d{4})\)$", title)
+    byline, dated = leading_names(authors), _CLOSING_YEAR.search(title)
     fields = parse_source(given.get("venue") or given.get("published", ""), dated=False)
     years = (given.get("year"), byline.date, dated and dated[1], fields.get("year"), given.get("published", ""))
     fields |= {name: given[name] for name in ("volume", "issue", "pages") if name in given}

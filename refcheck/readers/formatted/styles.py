@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from refcheck.readers.formatted.byline import find_byline
+from refcheck.readers.formatted.byline import leading_names
+from refcheck.readers.formatted.patterns import YEAR, pattern
 
 
 class Rewrite(NamedTuple):
@@ -13,10 +14,26 @@ class Rewrite(NamedTuple):
     example: tuple[str, str]  # a test holds each to it
 
 
-_YEAR = r"(?:1[5-9]|20)\d\d"
 _LAW_JOURNAL = r"(?P<journal>[A-Z][^\d,()]{2,80}?)"
 _PINPOINTS = r"(?:(?:,| at) \d+(?:[-–]\d+)?(?: n\. ?\d+)?)*"
 REWRITES = {
+    "TeX's opening quotes": Rewrite("``", "“", ("``Otters", "“Otters")),
+    "TeX's closing quotes": Rewrite("''", "”", ("Otters''", "Otters”")),
+    "a hyphen that does not break": Rewrite("‑", "-", ("Sohl‑Vark", "Sohl-Vark")),
+    "a ligature in a symbol font": Rewrite("↵", "ff", ("e↵ect", "effect")),
+    "a space within a bracket": Rewrite(r"\( ", "(", ("( 2018)", "(2018)")),
+    "a space before a comma and quote": Rewrite(r" ,([\"”])", r",\1 ", ("Otters ,”Tides", "Otters,” Tides")),
+    "a space before a mark": Rewrite(
+        r"(?<![.,\d]) ([.,]) ?(?! ?\.|NET|\d)|(?<=\d) ([.,]) ?(?! ?[.\d])", r"\1\2 ", ("Phys .Rev", "Phys. Rev")
+    ),
+    "a lost space after a mark": Rewrite(
+        r"(?<=[a-z],)(?=[A-Z]|in )|(?<=\w,[\"”])(?=\w)|(?<=[a-z]{3}\.)(?=[A-Z]{3})",
+        " ",
+        ("tides,Nature", "tides, Nature"),
+    ),
+    "thousands in pages": Rewrite(
+        r"\b(pp?\. ?\d{1,3}) (\d{3})(?:([-–]\d{1,3}) (\d{3}))?\b", r"\1\2\3\4", ("pp. 15 849–15 854", "pp. 15849–15854")
+    ),
     "marks of East Asian type": Rewrite("[，、]", ", ", ("王，李", "王, 李")),
     "a full stop of East Asian type": Rewrite("[．。]", ". ", ("水獭．潮汐", "水獭. 潮汐")),
     "others, in other languages": Rewrite(r"(?<=,) ?等(?=\s*\.)|\bи др\b", " et al", ("LI W,等.", "LI W, et al.")),
@@ -41,14 +58,22 @@ REWRITES = {
     ),
     "the pages' label": Rewrite(r"(?<=[,.] )(?:С|P|Pp|págs?)\. ?(?=\d+[-–]\d)", "pp. ", ("2. С. 1–9", "2. pp. 1–9")),
     "law: the year and volume first": Rewrite(
-        rf" [(\[](?P<year>{_YEAR})[)\]] (?P<volume>\d+(?:\(\d+\))?) {_LAW_JOURNAL} (?P<page>\d+){_PINPOINTS}\.?$",
+        rf" [(\[](?P<year>{YEAR})[)\]] (?P<volume>\d+(?:\(\d+\))?) {_LAW_JOURNAL} (?P<page>\d+){_PINPOINTS}\.?$",
         r", \g<journal> \g<volume>, \g<page> (\g<year>).",
         ("‘Otters’ (1958) 71 Shore Law Review 593, 600.", "‘Otters’, Shore Law Review 71, 593 (1958)."),
     ),
     "law: the volume first": Rewrite(
-        rf"(?<![A-Z]\.), (?P<volume>\d+) {_LAW_JOURNAL} (?P<page>\d+){_PINPOINTS} \((?P<year>{_YEAR})\)\.?$",
+        rf"(?<![A-Z]\.), (?P<volume>\d+) {_LAW_JOURNAL} (?P<page>\d+){_PINPOINTS} \((?P<year>{YEAR})\)\.?$",
         r". \g<journal> \g<volume>, \g<page> (\g<year>).",
         ("Otters, 4 Shore L. Rev. 193, 195 (1890).", "Otters. Shore L. Rev. 4, 193 (1890)."),
+    ),
+    "the year of a first edition": Rewrite(
+        rf"(?<=\()\[{YEAR}\] ?(?=\d)|(?<=\d) ?\[{YEAR}\](?=\))", "", ("Quill ([1986] 1999)", "Quill (1999)")
+    ),
+    "a journal's J. after an initial": Rewrite(
+        r"(?<=[A-Z]\.) (?=J\. (?:Am|Appl|Biol|Chem|Comput|Mater|Med|Mol|Org|Phys)\. (?!Commun|Lett|Rev|Sci\. \d))",
+        ", ",
+        ("Osei, G. J. Org. Chem.", "Osei, G., J. Org. Chem."),
     ),
     "initials in brackets": Rewrite(r"(?<=\w) \(((?:[A-Z]\.-?){1,3})\)", r" \1", ("QUILL (M.)", "QUILL M.")),
     "a decimal that a PDF has pulled apart": Rewrite(r"(?<=\d) \. (?=\d)", ".", ("2 . 76", "2.76")),
@@ -58,14 +83,14 @@ REWRITES = {
     "a lost space after 'and'": Rewrite(r"(?<=\band)(?=[A-Z][a-z])", " ", ("Quill andOsei", "Quill and Osei")),
 }
 _COMPILED = [(re.compile(rewrite.pattern), rewrite.replacement) for rewrite in REWRITES.values()]
-_LETTER = re.compile(r"(?:^|(?<=[.;:,] ))\(?([a-z])\) ")  # "(b) "
-_AFTER_A_WORK = re.compile(r"(?<=[\d)]);(?: and)? (?=[A-Z])")  # "... 5392 (1991); A. Other, ..."
-_LOCATOR = re.compile(rf"\d\D{{1,4}}{_YEAR}|{_YEAR}\D{{1,4}}\d")
+_LETTER = pattern(r"(?:^|(?<=[.;:,] ))\(?([a-z])\) ", "5392. ⟦(b) ⟧Osei, G.")
+_AFTER_A_WORK = pattern(r"(?<=[\d)]);(?: and)? (?=[A-Z])", "5392 (1991)⟦; ⟧G. Osei")
+_LOCATOR = pattern(rf"\d\D{{1,4}}{YEAR}|{YEAR}\D{{1,4}}\d", "Tides ⟦1991, 1⟧13")
 
 
 def in_common_form(text: str) -> str:
-    for pattern, replacement in _COMPILED:
-        text = pattern.sub(replacement, text)
+    for found, replacement in _COMPILED:
+        text = found.sub(replacement, text)
     return text
 
 
@@ -77,7 +102,7 @@ def works_in(text: str) -> list[str]:
         return [text[letter.end() : end].strip(" ;,") for letter, end in zip(letters, ends, strict=True)]
     works: list[str] = []
     for part in _AFTER_A_WORK.split(text):
-        if works and not (_LOCATOR.search(works[-1]) and _LOCATOR.search(part) and find_byline(part).sure):
+        if works and not (_LOCATOR.search(works[-1]) and _LOCATOR.search(part) and leading_names(part).sure):
             works[-1] += "; " + part
         else:
             works.append(part)

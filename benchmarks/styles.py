@@ -1,0 +1,100 @@
+"""Labelled reference strings in every citation style: python benchmarks/styles.py SHARED STYLES_FOLDER > styled.jsonl
+
+Real entries are formatted by pandoc in each CSL style of the folder, such as a copy of the Citation Style Language
+project's. Each line has the keys of the strings-*.jsonl files, and the style. A third of the styles is set aside.
+"""
+
+import html
+import json
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from accuracy import part_of
+
+import refcheck
+from refcheck.text.words import squash
+
+WORKS_A_STYLE = 8
+CSL_TYPES = {
+    "article": "article-journal",
+    "proceedings": "paper-conference",
+    "chapter": "chapter",
+    "book": "book",
+    "thesis": "thesis",
+    "report": "report",
+}
+PUBLISHERS = [
+    ("Cambridge, MA", "MIT Press"),
+    ("Frankfurt am Main", "Suhrkamp"),
+    ("Lund", "Studentlitteratur"),
+    ("Thousand Oaks", "Sage"),
+    ("Weinheim", "Beltz Juventa"),
+    ("Paris", "Seuil"),
+    ("Durham, NC", "Duke University Press"),
+    ("", "Springer"),
+]
+ENTRY = re.compile(r'<div id="ref-(\d+)"[^>]*>(.*?)(?=<div id="ref-|\Z)', re.S)
+
+
+def works(shared):
+    """Entries of papers, in the part of that set that may be tuned on, and of other people's .bib files."""
+    labels = map(json.loads, (shared / "cases/wild.labels.jsonl").read_text().splitlines())
+    allowed = {label["key"] for label in labels if part_of("wild", label) == "tuned on"}
+    found = [work for work in refcheck.read(shared / "cases/wild.bib") if work.key in allowed]
+    for name in ("biblatex-examples", "jabref-5.1", "zotero-better-bibtex", "mendeley", "handwritten-planning", "ads"):
+        found += refcheck.read(shared / "files" / f"{name}.bib")
+    return [work for work in found if work.kind in CSL_TYPES and work.title and work.authors and work.year]
+
+
+def as_csl(work, number, chance):
+    item = {
+        "id": str(number),
+        "type": CSL_TYPES[work.kind],
+        "title": work.title,
+        "author": [{"family": n.family, "given": n.given} if n.given else {"literal": n.family} for n in work.authors],
+        "issued": {"date-parts": [[work.year]]},
+        "container-title": work.venue if work.kind in ("article", "proceedings", "chapter") else "",
+        "volume": work.volume,
+        "issue": work.issue,
+        "page": work.pages,
+    }
+    if work.kind in ("book", "chapter", "report", "thesis"):
+        item["publisher-place"], item["publisher"] = chance.choice(PUBLISHERS)
+    return {key: value for key, value in item.items() if value}
+
+
+def formatted(items, style):
+    """Each item's text by its number. Nothing, for a style that pandoc cannot use."""
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as library:
+        json.dump(items, library)
+        library.flush()
+        command = ["pandoc", "--citeproc", "--wrap=none", "--csl", style, "--bibliography", library.name]
+        page = subprocess.run(command, input="---\nnocite: '@*'\n---\n", text=True, capture_output=True).stdout
+    entries = ((int(number), re.sub("<div[^>]*>", " ", entry)) for number, entry in ENTRY.findall(page))
+    return {number: " ".join(html.unescape(re.sub("<[^>]*>", "", entry)).split()) for number, entry in entries}
+
+
+def labelled(work, text):
+    fields = {"title": work.title, "journal": work.venue, "volume": work.volume, "pages": work.pages}
+    shown = {name: value for name, value in fields.items() if value and squash(value) in squash(text)}
+    families = [name.family for name in work.authors if squash(name.family) in squash(text)]
+    return {"text": text, "kind": work.kind, "families": families, "date": str(work.year)} | shown
+
+
+def main(shared, folder):
+    every, chance = works(Path(shared)), random.Random(0)
+    books = [work for work in every if work.kind not in ("article", "proceedings")]
+    for number, style in enumerate(sorted(Path(folder).glob("*.csl"))):
+        chosen = [*chance.sample(every, WORKS_A_STYLE - 1), chance.choice(books)]
+        texts = formatted([as_csl(work, index, chance) for index, work in enumerate(chosen)], style)
+        part = {"style": style.stem, "part": "tuned on" if number % 3 else "set aside"}
+        for index, text in texts.items():
+            print(json.dumps(labelled(chosen[index], text) | part, ensure_ascii=False), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,67 @@
+"""The places at which a title may start and end, each with the reading that it gives."""
+
+from itertools import islice
+
+from refcheck.readers.formatted.names import list_ends
+from refcheck.readers.formatted.signs import Reading
+from refcheck.readers.formatted.tokens import CODES, shape_pattern
+
+_MOST_CUTS = 30
+_MOST_TOKENS_GIVEN_BACK = 16  # a list may take in the first words of a title, but no more
+_MOST_TOKENS_AHEAD = 150
+_START = shape_pattern(
+    "(?<= [mark close year etal undated] ) (?= [any_word figure ordinal quote square other] )", "Quill: ⟦⟧Otters"
+)
+_PROSE = shape_pattern("word [^word]* word [^word]* word", "Tidal ⟦rhythms of coastal otters⟧")
+_END = shape_pattern(
+    "(?<! [mark quote bracket] ) (?! [stop comma]+ unquote ) (?= [mark bracket ellipsis] | $ | unmarked_source )"
+    "| (?<= [ask unquote] ) (?! [ask unquote] )",
+    "Otters at noon⟦⟧. Tides",
+)
+_MARKS = shape_pattern("[mark ellipsis]*", "⟦.,⟧ Tides")
+
+
+def starts(shape: str) -> dict[int, Reading]:
+    """By the index of the title's first token. The names are one token in each reading, however many they are."""
+    lists = list_ends(shape)
+    longest = max(lists, default=0)
+    regular = max((end for end, kind in lists.items() if kind != "odd"), default=0)
+    earliest = max(0, regular - _MOST_TOKENS_GIVEN_BACK)
+    prose = _PROSE.search(shape, longest, longest + _MOST_TOKENS_AHEAD)
+    latest = prose.end() if prose else longest + _MOST_TOKENS_AHEAD
+    marked = [match.start() for match in _START.finditer(shape, earliest, latest)]
+    unmarked = [past_marks(shape, end) for end in lists if end >= earliest]
+    before = sorted(place for place in {*marked, *unmarked} if place <= longest)[-_MOST_CUTS:]
+    after = sorted(place for place in {*marked, *unmarked, len(shape)} if longest < place <= latest)[:_MOST_CUTS]
+    readings = {}
+    for place in (0, *before, *after):
+        more = CODES[lists[regular]] if place < regular else ""
+        readings[place] = Reading(
+            opening_of(shape, place)[1], mark=more, rest=shape[place : place + _MOST_TOKENS_AHEAD]
+        )
+    return readings
+
+
+def opening_of(shape: str, place: int) -> tuple[int, str]:
+    """Where the names before a place end, and the shape up to that place with one token for all of them."""
+    lists = list_ends(shape)
+    end = max((end for end in lists if end <= place), default=0)
+    last_stop = (
+        shape[end - 1 : end] if shape[end - 1 : end] == CODES["stop"] else ""
+    )  # an initial's may end the list too
+    return end, (CODES[lists[end]] + last_stop if end else "") + shape[end:place]
+
+
+def ends(shape: str, start: int, opening: str) -> dict[int, Reading]:
+    """By the index of the token after the title. The first reading has no title."""
+    shape = shape[: start + _MOST_TOKENS_AHEAD]
+    readings = {start: Reading(opening, rest=shape[start:])}
+    for match in islice(_END.finditer(shape, start + 1), _MOST_CUTS):
+        end, after = match.start(), past_marks(shape, match.start())
+        readings[end] = Reading(opening, shape[start:end], shape[end:after], shape[after:])
+    return readings
+
+
+def past_marks(shape: str, place: int) -> int:
+    marks = _MARKS.match(shape, place)
+    return marks.end() if marks else place

@@ -1,0 +1,143 @@
+"""Where each item of a typeset list opens.
+
+A list shows that by one device: its first lines are numbered, stand out or in, or have space above them.
+The text shows which, as most items open with names. The device then also finds those that do not.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from refcheck.readers.formatted.items import is_finished, is_next_marker, opens_reference
+from refcheck.readers.formatted.manuscript import densest_run
+from refcheck.readers.formatted.reference import MARKER
+from refcheck.readers.pdf.lines import HYPHEN, Line
+
+_Marks = list[bool | None]  # whether each line opens an item, where the device can tell
+
+MOST_LINES_AN_ITEM = 10
+_LEAST_INDENT = 4  # points
+_MOST_INDENT = 100
+_TOLERANCE = 2
+_SPACE_ABOVE = 1.15  # times the usual distance between lines
+_FAR_BELOW = 1.8
+_LEAST_AGREEMENT = 0.6
+_LINES_OF_NAMES = 3
+_ROOM_TO_SPARE = 3  # letters, as their widths differ
+
+
+def with_hanging_indents(lines: list[Line]) -> list[Line]:
+    """The same lines, with all but the first of each item indented, whatever the layout was."""
+    columns, likely = list(_columns(lines)), likely_openings(lines)
+    # Tables and unheaded appendices must not hide the device.
+    run = densest_run(likely, worth=MOST_LINES_AN_ITEM)
+    sample = slice(run.start, run.stop + _LINES_OF_NAMES)
+    neighbours = [pair for column in _columns(lines[sample]) for pair in pairwise(column)]
+    spacing, indented = _usual_spacing(neighbours), _indented(columns, _usual_indent(neighbours))
+    standing_out = [None if mark is None else not mark for mark in indented]
+    candidates = (_numbered(lines), standing_out, indented, _spaced(columns, _SPACE_ABOVE * spacing))
+    marks = max(candidates, key=lambda marks: _agreement(marks[sample], likely[sample]))
+    if _agreement(marks[sample], likely[sample]) < _LEAST_AGREEMENT:
+        marks = [mark for column in columns for mark in _after_a_short_line(column)]
+    elif marks is standing_out:
+        # A line at neither margin is no part of the item above, if that may be complete.
+        likely = [index == 0 or is_finished(lines[index - 1].text) for index in range(len(lines))]
+    far = _spaced(columns, _FAR_BELOW * spacing)
+    opens = [
+        is_far or (guess if mark is None else mark) for mark, guess, is_far in zip(marks, likely, far, strict=True)
+    ]
+    return [line if first else line._replace(text="  " + line.text) for line, first in zip(lines, opens, strict=True)]
+
+
+def likely_openings(lines: list[Line]) -> list[bool]:
+    """By the text alone."""
+    texts = [line.text for line in lines]
+
+    def opens(index: int) -> bool:
+        text = " ".join(texts[index : index + _LINES_OF_NAMES]).replace(HYPHEN + " ", "")
+        marker = MARKER.match(text)
+        return opens_reference(text[marker.end() :] if marker else text)
+
+    return [(index == 0 or is_finished(texts[index - 1])) and opens(index) for index in range(len(texts))]
+
+
+def _columns(lines: list[Line]) -> Iterator[list[Line]]:
+    column = lines[:1]
+    for above, line in pairwise(lines):
+        if line.page != above.page or line.bottom > above.bottom + above.height:
+            yield column
+            column = []
+        column.append(line)
+    yield from [column] if column else []
+
+
+def _usual_indent(neighbours: list[tuple[Line, Line]]) -> int:
+    steps = (round(abs(line.left - above.left)) for above, line in neighbours)
+    indents = Counter(step for step in steps if _LEAST_INDENT < step < _MOST_INDENT)
+    return max(indents, key=indents.__getitem__, default=0)
+
+
+def _usual_spacing(neighbours: list[tuple[Line, Line]]) -> float:
+    """The lower quartile of the distances, since most may be those between items."""
+    steps = (above.bottom - line.bottom for above, line in neighbours)
+    downwards = sorted(step for step in steps if step > 1)
+    return downwards[len(downwards) // 4] if downwards else 0
+
+
+def _agreement(marks: _Marks, likely: list[bool]) -> float:
+    """From 0 to 1, as Dice's coefficient. A line that the device cannot tell is one that it does not find."""
+    both = [mark for mark, guess in zip(marks, likely, strict=True) if mark and guess]
+    return 2 * len(both) / max(1, marks.count(True) + likely.count(True))
+
+
+def _numbered(lines: list[Line]) -> _Marks:
+    marks: _Marks = []
+    count = 0
+    for line in lines:
+        marker = MARKER.match(line.text)
+        is_next = marker is not None and is_next_marker(marker, count)
+        count = int(marker["number"]) if marker and is_next and marker["number"] else count
+        marks.append(is_next)
+    return marks
+
+
+def _indented(columns: list[list[Line]], indent: int) -> _Marks:
+    """Whether each line starts right of others by the list's usual indent, or left of them by as much.
+
+    Lines of its own column tell best, since margins differ from page to page.
+    """
+
+    def among(lefts: Counter[int], line: Line) -> bool | None:
+        if not indent:
+            return None
+        near = range(round(line.left) - _TOLERANCE, round(line.left) + _TOLERANCE + 1)
+        outer, inner = (sum(lefts[left + offset] for left in near) for offset in (-indent, indent))
+        return outer > inner if outer or inner else None
+
+    everywhere = Counter(round(line.left) for column in columns for line in column)
+    marks: _Marks = []
+    for column in columns:
+        own = Counter(round(line.left) for line in column)
+        marks += (among(everywhere, line) if (mark := among(own, line)) is None else mark for line in column)
+    return marks
+
+
+def _spaced(columns: list[list[Line]], distance: float) -> _Marks:
+    return [
+        mark
+        for column in columns
+        for mark in (None, *(above.bottom - line.bottom > distance for above, line in pairwise(column)))
+    ]
+
+
+def _after_a_short_line(column: list[Line]) -> _Marks:
+    """With no device at all, a line opens an item if its first word would have fitted on the one above."""
+    edge = max(line.right for line in column)
+
+    def would_fit(above: Line, line: Line) -> bool:
+        if line.text[0].islower() and not opens_reference(line.text):
+            return False
+        letter = (line.right - line.left) / len(line.text)
+        return edge - above.right > letter * (len(line.text.partition(" ")[0]) + _ROOM_TO_SPARE)
+
+    return [None, *(would_fit(above, line) or None for above, line in pairwise(column))]

@@ -1,0 +1,53 @@
+"""Which lines of a PDF are its reference list."""
+
+from statistics import median
+
+from refcheck.readers.formatted.manuscript import LONGEST_HEADING, densest_run, ends_the_list, is_heading
+from refcheck.readers.formatted.reference import MARKER
+from refcheck.readers.pdf.layout import MOST_LINES_AN_ITEM, likely_openings, with_hanging_indents
+from refcheck.readers.pdf.lines import Line
+
+_LARGE = 1.1  # times the usual height of a line
+_AS_LARGE = 0.98
+_FEWEST_ITEMS = 3
+
+
+def reference_lists(lines: list[Line]) -> list[Line]:
+    """Each list under its heading. Where there is no heading, the one place in which references throng."""
+    found: list[Line] = []
+    for heading, *section in _headed_sections(lines):
+        # The heading may stand in a table of contents, or over a review of the literature.
+        listed = section if _is_a_list(section) else _densest_part(section)
+        found += [heading, *with_hanging_indents(listed)] if listed else []
+    return found or with_hanging_indents(_densest_part(lines))
+
+
+def _headed_sections(lines: list[Line]) -> list[list[Line]]:
+    """Each heading with the lines under it. An appendix may have any name, but its heading is as large."""
+    large = _LARGE * median(line.height for line in lines) if lines else 0
+    lists: list[list[Line]] = []
+    is_open = False
+    for line in lines:
+        if is_heading(line.text):
+            lists.append([line])
+            is_open = True
+        elif is_open:
+            is_as_large = large < _AS_LARGE * lists[-1][0].height < line.height and len(line.text) < LONGEST_HEADING
+            is_open = not (is_as_large or ends_the_list(line.text))
+            lists[-1] += [line] if is_open else []
+    return lists
+
+
+def _is_a_list(section: list[Line]) -> bool:
+    """It opens with a reference, or has as many as a list has."""
+    opens = [
+        bool(likely or MARKER.match(line.text)) for line, likely in zip(section, likely_openings(section), strict=True)
+    ]
+    return any(opens[:1]) or opens.count(True) * MOST_LINES_AN_ITEM >= len(section)
+
+
+def _densest_part(lines: list[Line]) -> list[Line]:
+    likely = likely_openings(lines)
+    run = densest_run(likely, worth=MOST_LINES_AN_ITEM)
+    is_a_list = likely[run.start : run.stop].count(True) >= _FEWEST_ITEMS or run.start == 0
+    return lines[run.start : run.stop + MOST_LINES_AN_ITEM] if run and is_a_list else []
