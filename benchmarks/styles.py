@@ -1,7 +1,7 @@
-"""Labelled reference strings in every citation style: python benchmarks/styles.py SHARED STYLES_FOLDER > styled.jsonl
+"""Labelled reference strings in many citation styles: python benchmarks/styles.py SHARED STYLES_FOLDER > styled.jsonl
 
-Real entries are formatted by pandoc in each CSL style of the folder, such as a copy of the Citation Style Language
-project's. Each line has the keys of the strings-*.jsonl files, and the style. A third of the styles is set aside.
+Real entries are formatted in each style of the folder: by pandoc for a .csl file, and by BibTeX for a .bst file. Each
+line has the keys of the strings-*.jsonl files, and the style. A third of the styles is set aside.
 """
 
 import html
@@ -26,6 +26,14 @@ CSL_TYPES = {
     "book": "book",
     "thesis": "thesis",
     "report": "report",
+}
+BIBTEX_TYPES = {
+    "article-journal": ("article", "journal", "publisher"),
+    "paper-conference": ("inproceedings", "booktitle", "publisher"),
+    "chapter": ("incollection", "booktitle", "publisher"),
+    "book": ("book", "series", "publisher"),
+    "thesis": ("phdthesis", "series", "school"),
+    "report": ("techreport", "series", "institution"),
 }
 PUBLISHERS = [
     ("Cambridge, MA", "MIT Press"),
@@ -67,7 +75,31 @@ def as_csl(work, number, chance):
     return {key: value for key, value in item.items() if value}
 
 
-def formatted(items, style):
+def by_bibtex(items, style):
+    """Each item's text by its number, as refcheck reads it from the .bbl."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "m.bib").write_text("".join(map(as_bibtex, items)))
+        Path(folder, "m.aux").write_text(f"\\citation{{*}}\n\\bibstyle{{{style.with_suffix('')}}}\n\\bibdata{{m}}\n")
+        subprocess.run(["bibtex", "m"], cwd=folder, capture_output=True)
+        try:
+            read = {work.key: work.raw for work in refcheck.read(Path(folder, "m.bbl"))}
+        except refcheck.ReadError:
+            return {}
+    return {number: read[f"work{number}"] for number in range(len(items)) if read.get(f"work{number}")}
+
+
+def as_bibtex(item):
+    entry_type, container, publisher = BIBTEX_TYPES[item["type"]]
+    names = {"title": "title", "container-title": container, "volume": "volume", "issue": "number", "page": "pages"}
+    names |= {"publisher": publisher, "publisher-place": "address"}
+    fields = {name: re.sub("[&%$#_]", r"\\\g<0>", item[key]) for key, name in names.items() if key in item}
+    people = (f"{{{p['literal']}}}" if "literal" in p else f"{p['family']}, {p['given']}" for p in item["author"])
+    fields |= {"author": " and ".join(people), "year": item["issued"]["date-parts"][0][0]}
+    listed = ", ".join(f"{name} = {{{value}}}" for name, value in fields.items())
+    return f"@{entry_type}{{work{item['id']}, {listed}}}\n"
+
+
+def by_pandoc(items, style):
     """Each item's text by its number. Nothing, for a style that pandoc cannot use."""
     with tempfile.NamedTemporaryFile("w", suffix=".json") as library:
         json.dump(items, library)
@@ -88,8 +120,9 @@ def labelled(work, text):
 def main(shared, folder):
     every, chance = works(Path(shared)), random.Random(0)
     books = [work for work in every if work.kind not in ("article", "proceedings")]
-    for number, style in enumerate(sorted(Path(folder).glob("*.csl"))):
+    for number, style in enumerate(sorted(Path(folder).iterdir())):
         chosen = [*chance.sample(every, WORKS_A_STYLE - 1), chance.choice(books)]
+        formatted = by_bibtex if style.suffix == ".bst" else by_pandoc
         texts = formatted([as_csl(work, index, chance) for index, work in enumerate(chosen)], style)
         part = {"style": style.stem, "part": "tuned on" if number % 3 else "set aside"}
         for index, text in texts.items():

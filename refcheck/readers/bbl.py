@@ -3,7 +3,7 @@
 import re
 
 from refcheck.model import Bibliography, Reference
-from refcheck.readers.bbl_macros import as_printed
+from refcheck.readers.bbl_macros import as_printed, defined_in
 from refcheck.readers.bibtex import parse_bibtex
 from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.listing import parse_item
@@ -33,12 +33,13 @@ def parse_bbl(text: str, file: str) -> Bibliography:
     if _AMSREFS.search(text):
         return parse_bibtex(_amsrefs_as_bibtex(text), file)
     marks = list(with_lines(_ITEM, text))
+    defined = defined_in(text)
     references: list[Reference] = []
     problems = []
     for (line, mark), end in zip(marks, [*(mark.start() for _, mark in marks[1:]), len(text)], strict=False):
         if mark[1] is None:
             continue
-        latex = _DITTO.sub("---", as_printed(text[mark.end() : end]))
+        latex = _DITTO.sub("---", as_printed(text[mark.end() : end], defined))
         try:
             previous = references[-1] if references else None
             references.extend(parse_item(latex_to_text(latex), mark[1].strip(), file, line, previous))

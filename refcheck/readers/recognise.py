@@ -24,6 +24,7 @@ _BY_OPENING = {
     r"%!PS": "PostScript; convert it to PDF",
     r"(?i:<!doctype html|<html)": "an HTML page; save its reference list as text",
     r"%0 [A-Z]": f"EndNote's tagged format; {_EXPORT}",
+    r"%\s*% This bibliography was produced by using j(?:ox|ur)": "a .bbl of jurabib; check the .bib or the PDF",
     r"FN (?:Clarivate|Thomson|ISI)|PT [JBSC]\nAU ": "Web of Science's plain text; export it as tab-delimited or RIS",
     r"RT [A-Z][\w ,]+\n[A-Z][A-Z\d] ": f"RefWorks' tagged format; {_EXPORT}",
     r"<\?xml[^>]*>\s*<mods|<mods": f"MODS XML; {_EXPORT}",
