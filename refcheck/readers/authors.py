@@ -77,7 +77,7 @@ def _is_family_then_given(piece: str, following: str, remaining: int) -> bool:
         return False
     *before, last = following.split()
     if before and _are_initials(before[0]) and not _are_initials(last):
-        return False
+        return len(piece.split()) == 1  # "Quill, J. Marta", but not "Lena Quill, J. Osei"
     has_particle = family_words[0].lower() in PARTICLES
     return (
         len(family_words) == 1

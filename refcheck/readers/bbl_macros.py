@@ -17,6 +17,7 @@ _PRINTS = {
     ),
     **dict.fromkeys(("AX", "corporateAX", "bptnote", "citeauthoryear"), (1, "")),
     "btxifchangecase": (2, "{1}"),
+    "thinspace": (0, " "),
     "BPBI": (0, ". "),
     "BHBI": (0, ".-"),
     "BDBL": (0, ". . . "),

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from refcheck.readers.formatted.cuts import opening_of, starts
 from refcheck.readers.formatted.names import list_ends
 from refcheck.readers.formatted.signs import heaviest
-from refcheck.readers.formatted.tokens import Tokens, shape_pattern, tokenised
+from refcheck.readers.formatted.tokens import CODES, Tokens, shape_pattern, tokenised
 
 _NAMES = shape_pattern(
     "[closed initialled full unclosed] | odd .* [letter caps etal] mark* $ | dated_opening $",
     "⟦OTTER collaboration,⟧",
 )
+_ODD_NAMES = shape_pattern("odd stop closing $", "Quill, Geoffrey Osei and Vark L.")
 _DATED_OPENING = shape_pattern("dated_opening", "⟦Institut für Gezeiten (Hrsg.) (2013):⟧ Otter")
 _CLOSING = shape_pattern("closing", "⟦, eds. (2018).⟧ Otters")
 _AFTER_AUTHORS = shape_pattern(
@@ -67,12 +68,13 @@ def _byline(tokens: Tokens, title_at: int, clear: bool) -> Byline:
     authors_end = closing.start() if closing else title_at
     year = _YEAR.search(tokens.shape, authors_end, title_at)
     last_marks = _LAST_MARKS.search(tokens.shape, authors_end, title_at)
+    is_joined = CODES["and"] in tokens.shape[:names_end]
     return Byline(
         authors=tokens.between(0, authors_end),
         date=tokens.between(*year.span()) if year else "",
         edited=_EDITORS.search(tokens.shape, authors_end, title_at) is not None,
         end=tokens.end_before(last_marks.start() if last_marks else title_at),
-        sure=_NAMES.match(opening) is not None,
+        sure=bool(_NAMES.match(opening) or (is_joined and _ODD_NAMES.match(opening))),
         clear=clear,
         title_at=title_at,
         shape=opening,

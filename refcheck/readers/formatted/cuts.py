@@ -18,7 +18,7 @@ _END = shape_pattern(
     "| (?<= [ask unquote] ) (?! [ask unquote] )",
     "Otters at noon⟦⟧. Tides",
 )
-_MARKS = shape_pattern("[mark ellipsis]*", "⟦.,⟧ Tides")
+_MARKS = shape_pattern("[mark ellipsis unquote]*", "⟦.,⟧ Tides")
 
 
 def starts(shape: str) -> dict[int, Reading]:
@@ -46,6 +46,8 @@ def opening_of(shape: str, place: int) -> tuple[int, str]:
     """Where the names before a place end, and the shape up to that place with one token for all of them."""
     lists = list_ends(shape)
     end = max((end for end in lists if end <= place), default=0)
+    if lists.get(end) == "odd" and shape[end - 1] == CODES["stop"] and end - 1 in lists:
+        end -= 1  # "Yu" in "and Heng Yu." is a name, and not an initial
     last_stop = (
         shape[end - 1 : end] if shape[end - 1 : end] == CODES["stop"] else ""
     )  # an initial's may end the list too

@@ -1,10 +1,13 @@
 """The lists of names that may open a reference."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from refcheck.readers.formatted.tokens import CODES, compiled_shape, shape_pattern
+from refcheck.model import Name
+from refcheck.readers.formatted.tokens import CODES, compiled_shape, shape_pattern, tokenised
+from refcheck.text.names import split_name
 
 
 class _Form(NamedTuple):
@@ -16,8 +19,14 @@ class _Form(NamedTuple):
     example: str
 
 
+class _Compiled(NamedTuple):
+    first: re.Pattern[str]
+    later: re.Pattern[str]
+    kind: str
+
+
 _ANYONE = "family_initials | initials_family | given_family | family name_ends"
-_MISSPELT = "[any_word other stop]{1,7} (?= [comma semicolon] and? (?: family_initials | initials_family ) [comma semicolon and etal colon] )"
+_MISSPELT = "[any_word other stop]{1,7} (?= [comma semicolon] and? (?: family_initials | initials_family | given_family ) [comma semicolon and etal colon] )"
 _MORE_FAMILIES = "(?: comma plain ){0,5} comma? and family (?: comma? open? year | stop? $ )"
 # Of two forms that end at one place, the earlier counts.
 FORMS = (
@@ -32,7 +41,7 @@ FORMS = (
     _Form("han_name", "han_name", "full", "王小明, 李华"),
     _Form(
         _ANYONE,
-        f"(?: {_ANYONE} ) (?= [mark and etal open year ellipsis] | $ | (?<= stop ) ) | {_MISSPELT} | {_ANYONE}",
+        f"(?: {_ANYONE} ) (?: name_ends | (?<= stop ) ) | {_MISSPELT} | {_ANYONE}",
         "odd",
         "Quill, G. Osei, Vark L and Marta Roe",
     ),
@@ -40,7 +49,7 @@ FORMS = (
         f"family_given | {_ANYONE}", f"given_family | family_given | {_ANYONE}", "odd", "Quill, Marta, Osei, Lena Vark"
     ),
 )
-_COMPILED = [(compiled_shape(form.first), compiled_shape(form.later), form.kind) for form in FORMS]
+_COMPILED = [_Compiled(compiled_shape(form.first), compiled_shape(form.later), form.kind) for form in FORMS]
 _BETWEEN = shape_pattern("stop? [comma semicolon slash dash]{0,2} ellipsis? comma? (and comma?)?", "⟦, & ⟧Vark")
 _OTHERS = shape_pattern("[comma semicolon stop]{0,2} and? etal", "Quill⟦, and et al⟧.")
 _SURE_SEPARATORS = {CODES["semicolon"], CODES["slash"]}
@@ -50,20 +59,35 @@ _SURE_SEPARATORS = {CODES["semicolon"], CODES["slash"]}
 def list_ends(shape: str) -> dict[int, str]:
     """Each place at which a list of names may end, and the kind of that list."""
     ends: dict[int, str] = {}
-    for first, later, kind in _COMPILED:
-        name = first.match(shape)
-        standing = kind
-        while name:
-            ends.setdefault(name.end(), standing)
+    for form in _COMPILED:
+        for name, kind in _names_in(shape, form):
+            ends.setdefault(name.end(), kind)
             if others := _OTHERS.match(shape, name.end()):
                 ends.setdefault(others.end(), "closed")
-                break
-            between = _BETWEEN.match(shape, name.end())
-            if not (between and between[0].strip(CODES["stop"])) or (standing == "closed" and not between[1]):
-                break
-            standing = _kind_after(between, kind)
-            name = later.match(shape, between.end())
     return ends
+
+
+def people_with_initials(text: str) -> tuple[tuple[Name, ...], bool] | None:
+    """The names, and whether some are omitted, if all have initials in one form. That form settles "Osei G., Yu P."."""
+    tokens = tokenised(text)
+    for form in (form for form in _COMPILED if form.kind == "initialled"):
+        names = [name for name, _ in _names_in(tokens.shape, form)]
+        others = _OTHERS.match(tokens.shape, names[-1].end()) if names else None
+        if names and not tokens.shape[(others or names[-1]).end() :].strip(CODES["stop"]):
+            is_cut_short = others is not None or CODES["ellipsis"] in tokens.shape
+            return tuple(split_name(tokens.between(*name.span())) for name in names), is_cut_short
+    return None
+
+
+def _names_in(shape: str, form: _Compiled) -> Iterator[tuple[re.Match[str], str]]:
+    """Each name of a list in one form, with the kind that the list would have if it ended there."""
+    name, kind = form.first.match(shape), form.kind
+    while name:
+        yield name, kind
+        between = _BETWEEN.match(shape, name.end())
+        if not (between and between[0].strip(CODES["stop"])) or (kind == "closed" and not between[1]):
+            return
+        name, kind = form.later.match(shape, between.end()), _kind_after(between, form.kind)
 
 
 def _kind_after(between: re.Match[str], kind: str) -> str:

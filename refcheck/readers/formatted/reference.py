@@ -7,6 +7,7 @@ from refcheck.readers.authors import parse_authors
 from refcheck.readers.entries import UnreadableEntryError, make_reference
 from refcheck.readers.formatted.byline import find_byline, leading_names
 from refcheck.readers.formatted.labelled import is_labelled, labelled_fields
+from refcheck.readers.formatted.names import people_with_initials
 from refcheck.readers.formatted.patterns import pattern
 from refcheck.readers.formatted.source import parse_source
 from refcheck.readers.formatted.styles import in_common_form
@@ -63,7 +64,8 @@ def parse_reference(text: str, key: str, file: str, line: int) -> Reference:
     identifiers = {"doi": find_doi(text), "arxiv": find_arxiv(text), "url": link[0].rstrip(".,;)") if link else ""}
     identifiers |= {"pmid": named_pmid(text), "isbn": named_isbn(text)}
     fields = _fields(prepared(text))
-    authors, et_al = parse_authors(fields.pop("authors"))
+    names = fields.pop("authors")
+    authors, et_al = people_with_initials(names) or parse_authors(names)
     return make_reference(
         key=key, file=file, line=line, raw=_as_seen(text), authors=authors, et_al=et_al, **fields, **identifiers
     )

@@ -31,19 +31,22 @@ _LABELLED = {
     "volume": pattern(r"\b[Vv]ol(?:ume| ?\.)? ?(\d+\w?|[IVXLC]+\b)", "Tides, ⟦vol. XII⟧, no. 3"),
     "issue": pattern(r"\b(?:[Nn]o ?\.|[Ii]ssue|[Nn]umber) ?(\w+(?:[-–/]\w+)?)", "vol. 4, ⟦no. 3/4⟧"),
 }
-_VOLUME = r"(?<![\w–-])(?P<volume>[A-Z]?\d+[A-Z]?(?:[-–]\d+(?=[,(]))?)"
+_VOLUME = r"(?<![\w–/-])(?P<volume>[A-Z]?\d+[A-Z]?(?:[-–]\d+(?=[,(]))?)"
 _ISSUE_IN_BRACKETS = r" ?\((?P<issue>[^()]{1,20})\)"
 _ISSUE_BEFORE_THE_YEAR = rf"(?:, |\.)(?P<second>\d+(?:[-–]\d+)?)(?=[ ,]*{_TAKEN}, ?\w*\d)"  # "41, 3 (2018), 379"
 _NUMBERS = pattern(
-    rf"{_VOLUME}(?:{_ISSUE_IN_BRACKETS}|{_ISSUE_BEFORE_THE_YEAR})?"
+    rf"{_VOLUME}(?:{_ISSUE_IN_BRACKETS}|/(?P<slashed>\d+)|{_ISSUE_BEFORE_THE_YEAR})?"
     rf"(?:[\s,:;{_TAKEN}]+(?P<pages>{_RANGE}|{_PAGE}))?(?=[\s{_TAKEN}]*(?:[,.;:\[(]|$))",
     "Tides ⟦41(3): 379–423⟧.",
 )
-_VOLUME_AND_ISSUE = pattern(r"\d\(\d+\)", "Proc. Shore Soc. 4⟦1(3)⟧")
+_VOLUME_AND_ISSUE = pattern(r"\d ?\(\d{1,3}\)", "Proc. Shore Soc. 4⟦1(3)⟧")
+_ARXIV_NUMBER = pattern(
+    r"(?<=[:/ ])\d{4}\.\d{4,5}(?:v\d+)?\b", "arXiv:⟦2005.14165⟧"
+)  # its first half looks like a year
 _DASH = pattern("[-–]", "379⟦–⟧423")
 _ONLY_A_YEAR = pattern(f"^{YEAR}$", "⟦2018⟧")
 _LONE_RANGE = pattern(rf"(?<=[,.:] )({_RANGE})(?=[.,]|$| {_TAKEN})", "Shore Press, ⟦379–423⟧.")
-_IN = pattern(r"[Ii]n ?:? ", "⟦In: ⟧Tides")
+_IN = pattern(r"(?:[Ii]n|[Dd]ans|en(?= [A-Z])) ?:? ", "⟦In: ⟧Tides")
 _ROLE = r"(?:[eE]ds?|Hrsg|Hg)"
 _EDITORS = pattern(
     rf"(.{{0,400}}?),? ?(?:\({_ROLE}\.?\)|\b(?<!\()(?:{_ROLE}\.|editors?\b))[,.:]? (?=\w)", "⟦A. Roe (Ed.), ⟧Tides"
@@ -57,6 +60,7 @@ _VENUE_ENDS = {
     "at a remark behind a dash": pattern(r"\.? [–—-] (?=[A-Z]\w* [a-z]+ [a-z]+ )", "Tides⟦ – ⟧A good place to start"),
     "at a sentence": pattern(r"\. (?=[A-Z]\w+ [a-z]+ [a-z]+ )", "Tides⟦. ⟧This shows that otters dive"),
     "at a bracket that held a number": pattern(rf"\([^(){_TAKEN}]*(?:{_TAKEN}[^()]*)?$", "Tides ⟦(Shore, §⟧"),
+    "after its acronym": pattern(r"(?<=[A-Z\d]\))\. (?=[A-Z])", "Marine Vision (CMV)⟦. ⟧Shore Press"),
     "at its editors": pattern(", edited by", "Tides⟦, edited by⟧ A. Roe"),
     "after a word too long to be abbreviated": pattern(
         r"(?<=[a-z]{7})(?<!Internat)\. (?=\w+(?:[ ,:]|\.$))", "Marine Behaviour⟦. ⟧Shore Press"
@@ -94,6 +98,7 @@ def parse_source(text: str, dated: bool) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     within = _IN.match(text)
     rest = _without_editors(text[within.end() :]) if within else _TRANSLATION.sub("", text)
+    rest = _ARXIV_NUMBER.sub(_TAKEN, rest)
     for name, label in _LABELLED.items():
         if match := label.search(rest):
             fields[name], rest = match[1], _taken(rest, match)
@@ -102,11 +107,14 @@ def parse_source(text: str, dated: bool) -> dict[str, Any]:
             match = matches[-1] if within else matches[0]
             fields["year"], rest = match[match.lastgroup or 0], _taken(rest, match)
             break
-    in_proceedings = bool(within or _MEETING.search(rest)) and not _VOLUME_AND_ISSUE.search(rest)
+    is_meeting = _MEETING.search(rest) is not None
+    has_issues = bool(_VOLUME_AND_ISSUE.search(rest)) or ("issue" in fields and not is_meeting)
+    in_proceedings = bool(within or is_meeting) and not has_issues
     if "arxiv" in rest.lower() or rest.startswith("CoRR"):
         return fields | {"kind": "preprint", "venue": "arXiv", "volume": ""}
     venue = _venue(_with_numbers_taken(rest, fields, in_proceedings))
-    if within or in_proceedings:
+    in_a_journal = has_issues and "volume" in fields and not (is_meeting or _EDITORS.match(text))
+    if (within or in_proceedings) and not in_a_journal:
         in_a_book = _EDITORS.match(text) or _NOT_A_VENUE["book"].search(text[: 2 * _KIND_WITHIN])
         kind = "proceedings" if _MEETING.search(venue) else "chapter" if in_a_book else "other"
         return fields | {"kind": kind, "venue": venue}
@@ -146,7 +154,7 @@ def _with_numbers_taken(text: str, fields: dict[str, Any], in_proceedings: bool)
         if not (in_name and _ONLY_A_YEAR.match(numbers["volume"])):
             found = {
                 "volume": numbers["volume"],
-                "issue": numbers["issue"] or numbers["second"],
+                "issue": numbers["issue"] or numbers["slashed"] or numbers["second"],
                 "pages": numbers["pages"],
             }
             fields |= {name: value for name, value in found.items() if value and name not in fields}

@@ -36,7 +36,11 @@ REWRITES = {
     ),
     "marks of East Asian type": Rewrite("[，、]", ", ", ("王，李", "王, 李")),
     "a full stop of East Asian type": Rewrite("[．。]", ". ", ("水獭．潮汐", "水獭. 潮汐")),
-    "others, in other languages": Rewrite(r"(?<=,) ?等(?=\s*\.)|\bи др\b", " et al", ("LI W,等.", "LI W, et al.")),
+    "others, in other languages": Rewrite(
+        r"(?<=,) ?等(?=\s*\.)|\bи др\b| (?:y otros|y cols|e colab|et coll|ir kt|vd|idr|m\.fl)\b",
+        " et al",
+        ("LI W,等.", "LI W, et al."),
+    ),
     "a code for proceedings": Rewrite(
         r" ?\[[CMA](?:/OL)?\] ?\.? ?// ?", ". In: ", ("Otters[C]//Tides", "Otters. In: Tides")
     ),
@@ -54,7 +58,7 @@ REWRITES = {
         r"(?<=[,.] )(?:v|t|Bd|Jg|Jhg|Band|Т|Том)\.? ?(?=\d+\b)", "vol. ", ("Tides, v. 4", "Tides, vol. 4")
     ),
     "an issue's label": Rewrite(
-        r"(?<=[,.] )(?:n|Nr|H|Heft|№|n[º°]|núm|Вып)\.? ?(?=\d+\b)", "no. ", ("4, Nr. 2", "4, no. 2")
+        rf"(?<=[,.] )(?:n|Nr|H|Heft|№|n[º°]|núm|Вып)\.? ?(?!{YEAR})(?=\d+\b)", "no. ", ("4, Nr. 2", "4, no. 2")
     ),
     "the pages' label": Rewrite(r"(?<=[,.] )(?:С|P|Pp|págs?)\. ?(?=\d+[-–]\d)", "pp. ", ("2. С. 1–9", "2. pp. 1–9")),
     "law: the year and volume first": Rewrite(
@@ -75,6 +79,12 @@ REWRITES = {
         ", ",
         ("Osei, G. J. Org. Chem.", "Osei, G., J. Org. Chem."),
     ),
+    "others within a name, as BibTeX prints 'Quill, Marta et al.'": Rewrite(
+        r"^([A-Z][\w-]+(?: [A-Z]\.?)?) et al\.? ([A-Z][\w-]+)\. (?=[^.]+ [a-z]+ [a-z]{4})",
+        r"\1 \2 et al. ",
+        ("Marta et al. Quill. Tides of coastal otters", "Marta Quill et al. Tides of coastal otters"),
+    ),
+    "others, in brackets": Rewrite(r"\[ ?(et al\.?)\]", r"\1", ("Quill M. [et al.]", "Quill M. et al.")),
     "initials in brackets": Rewrite(r"(?<=\w) \(((?:[A-Z]\.-?){1,3})\)", r" \1", ("QUILL (M.)", "QUILL M.")),
     "a decimal that a PDF has pulled apart": Rewrite(r"(?<=\d) \. (?=\d)", ".", ("2 . 76", "2.76")),
     "a word that a PDF has pulled apart": Rewrite(

@@ -41,7 +41,7 @@ _SPACED_QUOTATION_MARKS = {"«": "quote", "»": "unquote", "”": "unquote", "�
 _BY_FORM = {
     "etal": pattern(r"et\.? ?al(?:ii)?|& al|(?:and|&) (?:\d+ )?(?:[oO]thers|colleagues)|[ue]\. ?a\.", "⟦et al⟧."),
     "ellipsis": pattern(r"\. ?\. ?\.|…", "Quill, M., ⟦. . .⟧ Vark, L."),
-    "undated": pattern(r"[ns]\. ?d\.|o\. ?J\.|[iI]n press|im Druck", "Quill, M. (⟦n.d.⟧)"),
+    "undated": pattern(r"[ns]\. ?d\.|o\. ?J\.|[iI]n press|im Druck|[fF]orthcoming", "Quill, M. (⟦n.d.⟧)"),
     "years": pattern(rf"{YEAR} ?[-–/] ?(?:{YEAR}|\d\d)", "Norway, ⟦1979–1986⟧"),
     "range": pattern(r"[A-Za-z]?\d+ ?[-–—‐−]{1,2} ?[A-Za-z]?\d+", "41(3), ⟦379–423⟧"),
     "year": pattern(rf"{YEAR}[a-z]?", "(⟦2018a⟧)"),
