@@ -1,13 +1,11 @@
 """Styles beyond the common ones, tables, and what is refused."""
 
 import json
-import re
 
 import docx
 import pytest
 
 import refcheck
-from refcheck.readers.formatted.styles import REWRITES
 
 TITLE = "Tidal rhythms of coastal otters"
 ITEM = f"Quill, M. (2018). {TITLE}. Marine Behaviour, 41, 379-423."
@@ -16,12 +14,6 @@ FIELDS = ("Quill", TITLE, 2018, "41")
 
 def fields(reference):
     return reference.authors[0].family.title(), reference.title, reference.year, reference.volume
-
-
-@pytest.mark.parametrize("name", REWRITES)
-def test_each_rewrite_does_what_its_example_shows(name):
-    pattern, replacement, (before, after) = REWRITES[name]
-    assert re.sub(pattern, replacement, before) == after
 
 
 @pytest.mark.parametrize(

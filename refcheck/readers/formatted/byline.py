@@ -4,15 +4,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from refcheck.readers.formatted.cuts import opening_of, starts
-from refcheck.readers.formatted.names import list_ends
+from refcheck.readers.formatted.names import list_ends, regular_end
 from refcheck.readers.formatted.signs import heaviest
 from refcheck.readers.formatted.tokens import CODES, Tokens, shape_pattern, tokenised
 
 _NAMES = shape_pattern(
     "[closed initialled full unclosed] | odd .* [letter caps etal] mark* $ | dated_opening $",
-    "⟦OTTER collaboration,⟧",
+    "⟦Marta Quill and Lena Vark⟧",
 )
-_ODD_NAMES = shape_pattern("odd stop closing $", "Quill, Geoffrey Osei and Vark L.")
+_ODD_NAMES = shape_pattern("odd stop closing $", "⟦Quill M, Geoffrey Osei and Vark L.⟧")
 _DATED_OPENING = shape_pattern("dated_opening", "⟦Institut für Gezeiten (Hrsg.) (2013):⟧ Otter")
 _CLOSING = shape_pattern("closing", "⟦, eds. (2018).⟧ Otters")
 _AFTER_AUTHORS = shape_pattern(
@@ -44,7 +44,7 @@ def find_byline(text: str) -> Byline:
 def leading_names(text: str) -> Byline:
     """As many names as open any text, be it a part of a reference or prose, and their date."""
     tokens = tokenised(text)
-    regular = max((end for end, kind in list_ends(tokens.shape).items() if kind != "odd"), default=0)
+    regular = regular_end(tokens.shape)
     longest = max(list_ends(tokens.shape), default=0)
     closing = _CLOSING.match(tokens.shape, regular) if regular else None
     if not (closing and _YEAR.search(closing[0])):
@@ -59,7 +59,7 @@ def is_only_names(text: str) -> bool:
 
 
 def starts_with_names(text: str) -> bool:
-    return any(kind != "odd" for kind in list_ends(tokenised(text).shape).values())
+    return regular_end(tokenised(text).shape) > 0
 
 
 def _byline(tokens: Tokens, title_at: int, clear: bool) -> Byline:

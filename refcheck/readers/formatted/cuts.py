@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from refcheck.readers.formatted.names import list_ends
+from refcheck.readers.formatted.names import list_ends, regular_end
 from refcheck.readers.formatted.signs import Reading
 from refcheck.readers.formatted.tokens import CODES, shape_pattern
 
@@ -22,24 +22,24 @@ _MARKS = shape_pattern("[mark ellipsis unquote]*", "⟦.,⟧ Tides")
 
 
 def starts(shape: str) -> dict[int, Reading]:
-    """By the index of the title's first token. The names are one token in each reading, however many they are."""
+    """By the index of the title's first token."""
     lists = list_ends(shape)
     longest = max(lists, default=0)
-    regular = max((end for end, kind in lists.items() if kind != "odd"), default=0)
-    earliest = max(0, regular - _MOST_TOKENS_GIVEN_BACK)
+    earliest = max(0, regular_end(shape) - _MOST_TOKENS_GIVEN_BACK)
     prose = _PROSE.search(shape, longest, longest + _MOST_TOKENS_AHEAD)
     latest = prose.end() if prose else longest + _MOST_TOKENS_AHEAD
-    marked = [match.start() for match in _START.finditer(shape, earliest, latest)]
-    unmarked = [past_marks(shape, end) for end in lists if end >= earliest]
-    before = sorted(place for place in {*marked, *unmarked} if place <= longest)[-_MOST_CUTS:]
-    after = sorted(place for place in {*marked, *unmarked, len(shape)} if longest < place <= latest)[:_MOST_CUTS]
-    readings = {}
-    for place in (0, *before, *after):
-        more = CODES[lists[regular]] if place < regular else ""
-        readings[place] = Reading(
-            opening_of(shape, place)[1], mark=more, rest=shape[place : place + _MOST_TOKENS_AHEAD]
-        )
-    return readings
+    after_a_mark = (match.start() for match in _START.finditer(shape, earliest, latest))
+    after_names = (past_marks(shape, end) for end in lists if end >= earliest)
+    places = sorted({*after_a_mark, *after_names, len(shape)})
+    before = [place for place in places if place <= longest][-_MOST_CUTS:]
+    after = [place for place in places if longest < place <= latest][:_MOST_CUTS]
+    return {place: starting_at(shape, place) for place in (0, *before, *after)}
+
+
+def starting_at(shape: str, place: int) -> Reading:
+    regular = regular_end(shape)
+    unfinished_list = CODES[list_ends(shape)[regular]] if place < regular else ""
+    return Reading(opening_of(shape, place)[1], mark=unfinished_list, rest=shape[place : place + _MOST_TOKENS_AHEAD])
 
 
 def opening_of(shape: str, place: int) -> tuple[int, str]:
@@ -57,11 +57,13 @@ def opening_of(shape: str, place: int) -> tuple[int, str]:
 def ends(shape: str, start: int, opening: str) -> dict[int, Reading]:
     """By the index of the token after the title. The first reading has no title."""
     shape = shape[: start + _MOST_TOKENS_AHEAD]
-    readings = {start: Reading(opening, rest=shape[start:])}
-    for match in islice(_END.finditer(shape, start + 1), _MOST_CUTS):
-        end, after = match.start(), past_marks(shape, match.start())
-        readings[end] = Reading(opening, shape[start:end], shape[end:after], shape[after:])
-    return readings
+    places = (match.start() for match in islice(_END.finditer(shape, start + 1), _MOST_CUTS))
+    return {end: ending_at(shape, start, end, opening) for end in (start, *places)}
+
+
+def ending_at(shape: str, start: int, end: int, opening: str) -> Reading:
+    after = past_marks(shape, end)
+    return Reading(opening, shape[start:end], shape[end:after], shape[after:])
 
 
 def past_marks(shape: str, place: int) -> int:

@@ -26,16 +26,17 @@ class _Compiled(NamedTuple):
 
 
 _ANYONE = "family_initials | initials_family | given_family | family name_ends"
-_MISSPELT = "[any_word other stop]{1,7} (?= [comma semicolon] and? (?: family_initials | initials_family | given_family ) [comma semicolon and etal colon] )"
+_NAME_IN_A_LIST = "(?: family_initials | initials_family | given_family ) [comma semicolon and etal colon]"
+_MISSPELT = f"[any_word other stop]{{1,7}} (?= [comma semicolon] and? {_NAME_IN_A_LIST} )"
 _MORE_FAMILIES = "(?: comma plain ){0,5} comma? and family (?: comma? open? year | stop? $ )"
 # Of two forms that end at one place, the earlier counts.
 FORMS = (
     _Form("family_initials", "family_initials", "initialled", "Quill, M., Osei, G., & Vark, L."),
     _Form("initials_family", "initials_family", "initialled", "M. Quill, G. Osei and L. Vark"),
     _Form("family_initials", "initials_family", "initialled", "Quill, M., G. Osei, and L. Vark"),
+    _Form("given_family | initials_family", "given_family | initials_family", "full", "Marta Quill and G. Osei"),
     _Form("family_given", "given_family | initials_family", "full", "Quill, Marta, Geoffrey Osei, and Lena Vark"),
     _Form("family_given", "family_given | family_initials", "full", "Quill, Marta / Osei, Geoffrey"),
-    _Form("given_family | initials_family", "given_family | initials_family", "full", "Marta Quill and G. Osei"),
     _Form(f"family (?= {_MORE_FAMILIES} )", "family name_ends", "full", "Quill, Osei & Vark"),
     _Form("capitalised{1,4} group (?= mark )", "initials_family", "full", "OTTER collaboration, M. Quill"),
     _Form("han_name", "han_name", "full", "王小明, 李华"),
@@ -43,7 +44,7 @@ FORMS = (
         _ANYONE,
         f"(?: {_ANYONE} ) (?: name_ends | (?<= stop ) ) | {_MISSPELT} | {_ANYONE}",
         "odd",
-        "Quill, G. Osei, Vark L and Marta Roe",
+        "Quill, M., Osei, Vark L and Marta Roe",
     ),
     _Form(
         f"family_given | {_ANYONE}", f"given_family | family_given | {_ANYONE}", "odd", "Quill, Marta, Osei, Lena Vark"
@@ -65,6 +66,12 @@ def list_ends(shape: str) -> dict[int, str]:
             if others := _OTHERS.match(shape, name.end()):
                 ends.setdefault(others.end(), "closed")
     return ends
+
+
+@lru_cache(maxsize=64)
+def regular_end(shape: str) -> int:
+    """Where the longest list of one form ends, or 0 if there is none."""
+    return max((end for end, kind in list_ends(shape).items() if kind != "odd"), default=0)
 
 
 def people_with_initials(text: str) -> tuple[tuple[Name, ...], bool] | None:
@@ -91,7 +98,7 @@ def _names_in(shape: str, form: _Compiled) -> Iterator[tuple[re.Match[str], str]
 
 
 def _kind_after(between: re.Match[str], kind: str) -> str:
-    """ "And" shows where a list ends. A comma does not show that "Marta Quill, Kelp Forests" is two people."""
+    """The word "and" shows where a list ends. A comma does not show that "Marta Quill, Kelp Forests" is two people."""
     if kind != "odd" and between[1]:
         return "closed"
     return "unclosed" if kind == "full" and _SURE_SEPARATORS.isdisjoint(between[0]) else kind

@@ -54,7 +54,7 @@ _EDITORS = pattern(
 _EDITORS_ASIDE = pattern(r"\((?:eds?|edited by)\.? [^()]{1,400}\)", "Tides ⟦(eds Roe, A.)⟧")
 _COMMA = pattern(", ", "Tides⟦, ⟧A. Roe")
 _MOST_COMMAS_IN_A_BOOK = 8
-_NAME_OF_A_BOOK = pattern(r"\b[A-Z]{3}|(?:\w{2,} ){2}\w{2}", "⟦Tides of the⟧ North")  # an acronym, or three words
+_NAME_OF_A_BOOK = pattern(r"\b[A-Z]{3}|(?:\w{2,} ){2}\w{2}", "⟦Tides of th⟧e North")  # an acronym, or three words
 _VENUE_ENDS = {
     "at a number": pattern(_TAKEN, "Tides ⟦§⟧"),
     "at a remark behind a dash": pattern(r"\.? [–—-] (?=[A-Z]\w* [a-z]+ [a-z]+ )", "Tides⟦ – ⟧A good place to start"),

@@ -145,7 +145,7 @@ def _kind_of_word(token: str) -> str:
 
 
 def _quotes(marks: list[re.Match[str]]) -> dict[int, str]:
-    """The codes of those that open and close outermost quotations, by place. An apostrophe or an inner one is neither."""
+    """The codes of those that open and close outermost quotations, by place. An apostrophe does neither."""
     codes: dict[int, str] = {}
     last_of_sort = {mark[0] in _SINGLE_QUOTATION_MARKS: mark.start() for mark in marks}
     open_sort, depth = None, 0

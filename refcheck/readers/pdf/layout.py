@@ -28,6 +28,8 @@ _ROOM_TO_SPARE = 3  # letters, as their widths differ
 
 def with_hanging_indents(lines: list[Line]) -> list[Line]:
     """The same lines, with all but the first of each item indented, whatever the layout was."""
+    if not lines:
+        return []
     columns, likely = list(_columns(lines)), likely_openings(lines)
     # Tables and unheaded appendices must not hide the device.
     run = densest_run(likely, worth=MOST_LINES_AN_ITEM)
@@ -37,14 +39,19 @@ def with_hanging_indents(lines: list[Line]) -> list[Line]:
     standing_out = [None if mark is None else not mark for mark in indented]
     candidates = (_numbered(lines), standing_out, indented, _spaced(columns, _SPACE_ABOVE * spacing))
     marks = max(candidates, key=lambda marks: _agreement(marks[sample], likely[sample]))
+    after_short = _after_a_short_line(columns)
+    after_finished = [True, *(is_finished(line.text) for line in lines[:-1])]
     if _agreement(marks[sample], likely[sample]) < _LEAST_AGREEMENT:
-        marks = [mark for column in columns for mark in _after_a_short_line(column)]
+        marks, guesses = [short or None for short in after_short], likely
     elif marks is standing_out:
-        # A line at neither margin is no part of the item above, if that may be complete.
-        likely = [index == 0 or is_finished(lines[index - 1].text) for index in range(len(lines))]
+        guesses = after_finished  # a line at neither margin is no part of the item above, if that may be complete
+    else:
+        guesses = [
+            named or (short and ended) for named, short, ended in zip(likely, after_short, after_finished, strict=True)
+        ]
     far = _spaced(columns, _FAR_BELOW * spacing)
     opens = [
-        is_far or (guess if mark is None else mark) for mark, guess, is_far in zip(marks, likely, far, strict=True)
+        is_far or (guess if mark is None else mark) for mark, guess, is_far in zip(marks, guesses, far, strict=True)
     ]
     return [line if first else line._replace(text="  " + line.text) for line, first in zip(lines, opens, strict=True)]
 
@@ -130,14 +137,17 @@ def _spaced(columns: list[list[Line]], distance: float) -> _Marks:
     ]
 
 
-def _after_a_short_line(column: list[Line]) -> _Marks:
-    """With no device at all, a line opens an item if its first word would have fitted on the one above."""
-    edge = max(line.right for line in column)
+def _after_a_short_line(columns: list[list[Line]]) -> list[bool]:
+    """Whether each line's first word would have fitted on the line above, which must then have ended an item."""
+    rooms: list[float] = []
+    for column in columns:
+        edge = max(line.right for line in column)
+        rooms += (edge - line.right for line in column)
 
-    def would_fit(above: Line, line: Line) -> bool:
-        if line.text[0].islower() and not opens_reference(line.text):
-            return False
+    def would_fit(line: Line, room: float) -> bool:
         letter = (line.right - line.left) / len(line.text)
-        return edge - above.right > letter * (len(line.text.partition(" ")[0]) + _ROOM_TO_SPARE)
+        may_open = not line.text[0].islower() or opens_reference(line.text)
+        return may_open and room > letter * (len(line.text.partition(" ")[0]) + _ROOM_TO_SPARE)
 
-    return [None, *(would_fit(above, line) or None for above, line in pairwise(column))]
+    lines = [line for column in columns for line in column]
+    return [True, *map(would_fit, lines[1:], rooms)]
