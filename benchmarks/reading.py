@@ -1,4 +1,4 @@
-"""How well and how fast the readers read: python benchmarks/reading.py FILES_FOLDER [-v]
+"""How well and how fast the readers read: python benchmarks/reading.py FILES_FOLDER [styled.jsonl ...] [-v]
 
 A third of the strings is set aside, and -v never shows its misses.
 """
@@ -33,17 +33,30 @@ def strings(folder, verbose):
     right, total = Counter(), Counter()
     for path in sorted(folder.glob("strings-*.jsonl")):
         for number, gold in enumerate(map(json.loads, path.read_text().splitlines())):
-            if not gold.get("title") or not (gold.get("journal") or gold.get("container-title")):
+            if not gold.get("title"):
                 continue
+            groups = ["in a serial or a book"] if gold.get("journal") or gold.get("container-title") else ["on its own"]
+            groups += ["APA"] if APA_SHAPED.match(gold["text"]) and groups != ["on its own"] else []
             part = "tuned on" if number % 3 else "set aside"
             for field, correct, reference in scores(gold):
-                for group in ["all", "APA"] if APA_SHAPED.match(gold["text"]) else ["all"]:
+                for group in groups:
                     right[group, field, part] += correct
                     total[group, field, part] += 1
                 if verbose and not correct and part == "tuned on":
                     print(f"{field}: {gold['text']}\n    read as: {reference.text_of(field)}")
     for key in sorted(total):
         print(*key, f"{100 * right[key] / total[key]:.1f}% of {total[key]}")
+
+
+def styled(path):
+    """The strings of styles.py. Where a style prints no title, none must be read."""
+    right, total = Counter(), Counter()
+    for gold in map(json.loads, path.read_text().splitlines()):
+        reference = parse_listed(gold["text"], "", "", 0, previous=refcheck.model.Reference())
+        right[gold["part"]] += squash(reference.title) == squash(gold.get("title", ""))
+        total[gold["part"]] += 1
+    for part in sorted(total):
+        print(path.name, "title", part, f"{100 * right[part] / total[part]:.1f}% of {total[part]}")
 
 
 def bibtex(folder):
@@ -71,3 +84,6 @@ if __name__ == "__main__":
     speed(Path(sys.argv[1]))
     bibtex(Path(sys.argv[1]))
     strings(Path(sys.argv[1]), "-v" in sys.argv)
+    for name in sys.argv[2:]:
+        if name != "-v":
+            styled(Path(name))

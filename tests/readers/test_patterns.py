@@ -59,7 +59,7 @@ def test_a_form_of_names_takes_in_its_example(form):
 def test_a_sign_of_the_start_is_in_its_example(sign):
     text, start, _ = unmarked(sign.example)
     row = tokens.tokenised(text)
-    assert sign.is_in(cuts.starting_at(row.shape, token_at(row, start)))
+    assert sign in signs.signs_in(cuts.starting_at(row.shape, token_at(row, start)), "start")
 
 
 @pytest.mark.parametrize("sign", signs.signs_of("end"), ids=lambda sign: sign.name)
@@ -67,7 +67,7 @@ def test_a_sign_of_the_end_is_in_its_example(sign):
     text, start, end = unmarked(sign.example)
     row = tokens.tokenised(text)
     opening = cuts.starting_at(row.shape, token_at(row, start)).opening
-    assert sign.is_in(cuts.ending_at(row.shape, token_at(row, start), token_at(row, end), opening))
+    assert sign in signs.signs_in(cuts.ending_at(row.shape, token_at(row, start), token_at(row, end), opening), "end")
 
 
 @pytest.mark.parametrize("module", MODULES, ids=lambda module: module.stem)

@@ -14,6 +14,7 @@ _NAMES = shape_pattern(
 )
 _ODD_NAMES = shape_pattern("odd stop closing $", "⟦Quill M, Geoffrey Osei and Vark L.⟧")
 _DATED_OPENING = shape_pattern("dated_opening", "⟦Institut für Gezeiten (Hrsg.) (2013):⟧ Otter")
+_FAMILY_FIRST = shape_pattern("particle* plain (?: comma [plain letter] | bare ) ", "⟦Quill, Marta⟧ (2018)")
 _CLOSING = shape_pattern("closing", "⟦, eds. (2018).⟧ Otters")
 _AFTER_AUTHORS = shape_pattern(
     "loose_marks (?: collaboration | editors (?= [mark bracket year] | $ ) | date | $ )", "Quill, M.⟦, eds.⟧, 2018"
@@ -51,6 +52,11 @@ def leading_names(text: str) -> Byline:
         # A date close behind is a better guide than the form of names, which has exceptions.
         closing = _DATED_OPENING.match(tokens.shape, max(longest - 1, 0)) or closing
     return _byline(tokens, closing.end() if closing else 0, clear=True)
+
+
+def opens_with_names_and_date(text: str) -> bool:
+    """And with the family name first, as no line within a reference does."""
+    return _FAMILY_FIRST.match(tokenised(text).shape) is not None and bool(leading_names(text).date)
 
 
 def is_only_names(text: str) -> bool:

@@ -7,7 +7,7 @@ from refcheck.readers.limits import MAX_PDF_PAGES
 from refcheck.readers.pdf.lines import lines_of
 from refcheck.readers.pdf.mending import mended, rejoined
 from refcheck.readers.pdf.running_heads import without_running_heads
-from refcheck.readers.pdf.sections import reference_lists
+from refcheck.readers.pdf.sections import possible_lists
 
 
 def parse_pdf(data: bytes, file: str) -> Bibliography:
@@ -24,7 +24,8 @@ def parse_pdf(data: bytes, file: str) -> Bibliography:
         raise ReadError(file, "not a PDF, or a damaged or encrypted one") from None
     if not any(pages):
         raise ReadError(file, "has no text, so it is probably a scan; run it through OCR first")
-    lines = rejoined(reference_lists([line for page in without_running_heads(pages) for line in page]))
-    return parse_manuscript(
-        mended("\n".join(line.text for line in lines)), file, [line.page for line in lines], hanging=True
-    )
+    for lines in map(rejoined, possible_lists([line for page in without_running_heads(pages) for line in page])):
+        text = mended("\n".join(line.text for line in lines))
+        if found := parse_manuscript(text, file, [line.page for line in lines], hanging=True):
+            return found
+    return Bibliography()

@@ -8,14 +8,17 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from refcheck.readers.formatted.byline import opens_with_names_and_date
 from refcheck.readers.formatted.items import is_finished, is_next_marker, opens_reference
 from refcheck.readers.formatted.manuscript import densest_run
 from refcheck.readers.formatted.reference import MARKER
 from refcheck.readers.pdf.lines import HYPHEN, Line
+from refcheck.text.names import PARTICLES
 
 _Marks = list[bool | None]  # whether each line opens an item, where the device can tell
 
 MOST_LINES_AN_ITEM = 10
+_WITHIN_NAMES = (",", ";", "/", "&", ".", " and", " und", HYPHEN, *(f" {particle}" for particle in PARTICLES))
 _LEAST_INDENT = 4  # points
 _MOST_INDENT = 100
 _TOLERANCE = 2
@@ -61,11 +64,15 @@ def likely_openings(lines: list[Line]) -> list[bool]:
     texts = [line.text for line in lines]
 
     def opens(index: int) -> bool:
+        above = texts[index - 1] if index else "."
         text = " ".join(texts[index : index + _LINES_OF_NAMES]).replace(HYPHEN + " ", "")
-        marker = MARKER.match(text)
-        return opens_reference(text[marker.end() :] if marker else text)
+        text = text[marker.end() :] if (marker := MARKER.match(text)) else text
+        if is_finished(above):
+            return opens_reference(text)
+        # Some styles end an item without a full stop.
+        return not above.endswith(_WITHIN_NAMES) and opens_with_names_and_date(text)
 
-    return [(index == 0 or is_finished(texts[index - 1])) and opens(index) for index in range(len(texts))]
+    return list(map(opens, range(len(texts))))
 
 
 def _columns(lines: list[Line]) -> Iterator[list[Line]]:

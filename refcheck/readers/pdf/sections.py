@@ -1,5 +1,6 @@
 """Which lines of a PDF are its reference list."""
 
+from collections.abc import Iterable, Iterator
 from statistics import median
 
 from refcheck.readers.formatted.manuscript import LONGEST_HEADING, densest_run, ends_the_list, is_heading
@@ -12,14 +13,17 @@ _AS_LARGE = 0.98
 _FEWEST_ITEMS = 3
 
 
-def reference_lists(lines: list[Line]) -> list[Line]:
-    """Each list under its heading. Where there is no heading, the one place in which references throng."""
-    found: list[Line] = []
-    for heading, *section in _headed_sections(lines):
-        # The heading may stand in a table of contents, or over a review of the literature.
-        listed = section if _is_a_list(section) else _densest_part(section)
-        found += [heading, *with_hanging_indents(listed)] if listed else []
-    return found or with_hanging_indents(_densest_part(lines))
+def possible_lists(lines: list[Line]) -> Iterator[list[Line]]:
+    """Selections of the lines, the likeliest first. The first in which there are references is the list."""
+    sections = _headed_sections(lines)
+    # A heading may stand in a table of contents, or over a review of the literature.
+    yield _laid_out([heading, *(under if _is_a_list(under) else _densest_part(under))] for heading, *under in sections)
+    yield with_hanging_indents(_densest_part(lines))
+    yield _laid_out(sections) or with_hanging_indents(lines)
+
+
+def _laid_out(sections: Iterable[list[Line]]) -> list[Line]:
+    return [line for heading, *under in sections for line in (heading, *with_hanging_indents(under))]
 
 
 def _headed_sections(lines: list[Line]) -> list[list[Line]]:
