@@ -80,3 +80,75 @@ def test_a_citation_field_in_word_is_read_without_a_list():
 def test_an_item_that_is_only_a_link():
     [_, link] = refcheck.parse(f"[1] {ITEM}\n[2] https://doi.org/10.5000/otters")
     assert link.doi == "10.5000/otters"
+
+
+@pytest.mark.parametrize(
+    "bbl",
+    [
+        rf"\bibitem{{a}} \btxnamefont{{M.~Quill \btxandshort{{.}}\ L.~Vark}}\btxauthorcolon\ "
+        rf"\btxifchangecase{{x}}{{{TITLE}}}."
+        r" Tides, \btxvolumeshort{.}~41, \btxpagesshort{.}\ 379--423, 2018.",
+        rf"\providecommand{{\mb}}{{Tides}} \bibitem{{a}} \bgroup M. Quill\egroup{{}} \bbland{{}} L. Vark, {TITLE},"
+        r" \mb{} 41 (2018) 379--423.",
+    ],
+)
+def test_the_macros_of_a_style_print_their_words(bbl):
+    [reference] = refcheck.parse(bbl)
+    assert (fields(reference), reference.authors[1].family, reference.venue) == (FIELDS, "Vark", "Tides")
+
+
+def test_jurabib_is_refused_by_name():
+    with pytest.raises(refcheck.ReadError, match="jurabib"):
+        refcheck.parse("%\n% This bibliography was produced by using jurabib.bst\n%\n\\bibitem{a} " + ITEM)
+
+
+def test_endnotes_xml():
+    record = (
+        '<record><ref-type name="Journal Article">17</ref-type><contributors><authors><author><style>Quill, M.</style>'
+        f"</author></authors></contributors><titles><title>{TITLE}</title></titles><volume>41</volume>"
+        "<dates><year>2018</year></dates></record>\n"
+    )
+    read = refcheck.parse(f'<?xml version="1.0"?>\n<xml><records>\n{record}<record><titles></record></records></xml>')
+    assert [(fields(reference), reference.kind, reference.line) for reference in read] == [(FIELDS, "article", 3)]
+    assert [(problem.code, problem.line) for problem in read.problems] == [("unreadable_entry", 4)]
+
+
+@pytest.mark.parametrize(
+    ("names", "families"),
+    [
+        ("Osei G., Yu P., Vark L.", ["Osei", "Yu", "Vark"]),
+        ("G. Osei, M. Den Quill y L. Vark", ["Osei", "Den Quill", "Vark"]),
+        ("Quill, J. Marta", ["Quill"]),
+        ("Quill, H. H., & Vark, H.", ["Quill", "Vark"]),
+        (", ".join(["Marta Quill"] * 400) + ", and Lena Vark", ["Quill"] * 400 + ["Vark"]),
+    ],
+    ids=range(5),
+)
+def test_the_form_of_a_list_settles_its_names(names, families):
+    [reference] = refcheck.parse(f"{names} (2018). {TITLE}. Tides, 41, 379-423.")
+    assert ([name.family for name in reference.authors], reference.title) == (families, TITLE)
+
+
+@pytest.mark.parametrize(
+    "source",
+    ["Tides, 41/3 (2018): 379–423.", "In: Tides 41 (2018), H. 3, S. 379–423.", "In: Tides 41 (3), pp. 379–423, 2018."],
+)
+def test_an_issue_shows_a_journal(source):
+    [r] = refcheck.parse(f"Quill, Marta: {TITLE}. {source}")
+    assert (r.kind, r.venue, r.volume, r.issue, r.pages, r.year) == ("article", "Tides", "41", "3", "379–423", 2018)
+
+
+@pytest.mark.parametrize("tail", ["arXiv preprint arXiv:2005.14165 2018", "Tides. 2018 [cited 2022 Apr 9];41:379."])
+def test_what_only_looks_like_the_year(tail):
+    assert [reference.year for reference in refcheck.parse(f"Quill M. {TITLE}. {tail}")] == [2018]
+
+
+@pytest.mark.parametrize("ditto", ["Ders. (2019):", "– (2019):", "———, 2019."])
+def test_other_ways_to_repeat_the_authors(ditto):
+    first, second = refcheck.parse(f"{ITEM}\n{ditto} Kelp and storms. Tides, 2, 3–4.")
+    assert (second.authors, second.year, second.title) == (first.authors, 2019, "Kelp and storms")
+
+
+def test_a_list_numbered_without_marks():
+    text = f"1 {ITEM}\n2 Otter Study Group. Kelp and storms. Tides. 2019;2:3-4.\n3{ITEM}"
+    assert [(r.key, r.year) for r in refcheck.parse(text)] == [("1", 2018), ("2", 2019), ("3", 2018)]

@@ -70,7 +70,7 @@ def starts_with_names(text: str) -> bool:
 
 def _byline(tokens: Tokens, title_at: int, clear: bool) -> Byline:
     names_end, opening = opening_of(tokens.shape, title_at)
-    closing = _AFTER_AUTHORS.search(tokens.shape, max(names_end, 1), title_at)
+    closing = _AFTER_AUTHORS.search(tokens.shape, names_end, title_at)
     authors_end = closing.start() if closing else title_at
     year = _YEAR.search(tokens.shape, authors_end, title_at)
     last_marks = _LAST_MARKS.search(tokens.shape, authors_end, title_at)

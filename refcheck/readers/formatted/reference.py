@@ -8,7 +8,7 @@ from refcheck.readers.entries import UnreadableEntryError, make_reference
 from refcheck.readers.formatted.byline import find_byline, leading_names
 from refcheck.readers.formatted.labelled import is_labelled, labelled_fields
 from refcheck.readers.formatted.names import people_with_initials
-from refcheck.readers.formatted.patterns import pattern
+from refcheck.readers.formatted.patterns import YEAR, pattern
 from refcheck.readers.formatted.source import parse_source
 from refcheck.readers.formatted.styles import in_common_form
 from refcheck.readers.formatted.title import find_title
@@ -20,7 +20,8 @@ _TAG = r"\[\^? ?(?P<tag>[^\[\]\s]{1,30}|[^\[\]\d]{1,60}[ (]\d{2,4}[a-z]?\)?) ?\]
 _FAMILY_NAME = r"(?:[a-z]{2,3} )*[A-ZÀ-Þ](?:[^\W\d]|['’-])+"
 _BEFORE_A_NAME = rf"[ -]?(?=[A-Z]\.[ -]?[A-Z]|{_FAMILY_NAME}(?<!\d[A-Z]{{2}}),? (?:[A-Z]+\b|[A-Z][a-z]+, ))"
 _NUMBER = rf"\(?(?P<number>\d{{1,4}})(?:[.)](?![\d:,])|{_BEFORE_A_NAME})"
-MARKER = pattern(rf"\s*(?:[-*•+▪◦‣–] +|(?:\*\*)?(?:{_TAG}|{_NUMBER})(?:\*\*)?\s*)", "⟦[12] ⟧Quill, M.")
+_BULLET = rf"(?:[*•+▪◦‣]|[-–](?! +\(?{YEAR}[a-z]?[):.])) +"  # a dash before a date repeats the authors
+MARKER = pattern(rf"\s*(?:{_BULLET}|(?:\*\*)?(?:{_TAG}|{_NUMBER})(?:\*\*)?\s*)", "⟦[12] ⟧Quill, M.")
 _MARKDOWN_LINK = pattern(
     r"\[([^\[\]]{0,500})\]\((https?://(?:[^\s()]|\([^\s()]*\)){1,500})\)", "⟦[Otters](https://example.org)⟧."
 )
