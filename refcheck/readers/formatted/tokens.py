@@ -62,7 +62,7 @@ _LONGEST_UNSPACED_NAME = 4
 _MOST_BARE_INITIALS = 3
 _LONGEST_SHORT_WORD = 5
 
-_WORD_KINDS = "letter caps upper short capital code word han_name han particle quote unquote other".split()
+_WORD_KINDS = "one_capital caps upper short capital code word han_name han particle quote unquote other".split()
 # No token is of these kinds. They stand for a whole list of names: see names.py.
 _LIST_KINDS = "closed initialled full unclosed odd".split()
 _KINDS = [*_WORD_KINDS, *_LIST_KINDS, *_PUNCTUATION, *_BY_FORM, *_AS_WRITTEN.values(), *_IN_ANY_CASE.values()]
@@ -138,7 +138,7 @@ def _kind_of_word(token: str) -> str:
     if not token[0].isupper():
         return "capital" if _PREFIXED_NAME.match(token) else "word"
     if not token[1:2].isalpha() and len(letters) <= _MOST_BARE_INITIALS and "'" not in token:
-        return "letter"
+        return "one_capital"
     if token.isupper():
         return "caps" if len(letters) <= _MOST_BARE_INITIALS else "upper"
     return "short" if len(token) <= _LONGEST_SHORT_WORD else "capital"
