@@ -13,9 +13,12 @@ _SUFFIX = re.compile(r"(?<=[\s,])(?:[JS]n?r\.?|II|III|IV|2nd|3rd|\d{4})(?=\s*(?:
 _GROUP = re.compile(
     r"\b(?:team|consortium|collaboration|collaborative|collaborators|group|committee|association|society|institutes?"
     r"|organi[sz]ation|council|investigators|project|network|initiative|cent(?:er|re)s?|university|laboratory|labs?"
-    r"|foundation|department|ministry|agency|commission|contributors|developers|community|inc|corporation|research|groups|administration|bureau|bank|nations|union|office)\b",
+    r"|foundation|department|ministry|agency|commission|contributors|developers|community|inc|corporation|research|groups|administration|bureau|bank|nations|union|office|bundesamt|\w*ministerium|institut)\b",
     re.I,
 )
+_FAMILY_IN_CAPITALS = re.compile(
+    r"(?:[A-Z]{2,3} )*[A-ZÀ-Þ'’-]{4,}(?: [A-ZÀ-Þ-]{4,})*(?= [A-ZÀ-Þ][a-zß-ÿ])"
+)  # LE GOFF Anne
 _BARE_INITIALS = re.compile(r"(?:[^\W\d_]\.?-?){1,4}")
 
 
@@ -34,6 +37,8 @@ def split_name(text: str) -> Name:
     words = parts[0].split()
     if len(words) == 1 or is_group(text):
         return Name(parts[0])
+    if family_first := _FAMILY_IN_CAPITALS.match(parts[0]):
+        return Name(family_first[0], parts[0][family_first.end() :].strip())
     cut = len(words)
     while cut > 1 and _are_initials(words[cut - 1]):
         cut -= 1

@@ -56,6 +56,12 @@ def test_what_stands_far_below_the_list_is_no_part_of_its_last_item():
     assert items_in(with_hanging_indents([*lines, address])) == [*ITEMS, "Shore University"]
 
 
+def test_a_footnote_does_not_part_an_item_from_its_end():
+    *first, last = typeset(ITEMS, later=15)
+    footnote = Line(1, 0, "1 See Osei, Old Things (Lund, 1999), 12.", 50, 250, 8, first[-1].bottom - 3 * LEADING)
+    assert items_in(with_hanging_indents([*first, footnote, last._replace(page=2)])) == ITEMS
+
+
 def test_a_review_of_the_literature_is_not_the_list():
     lines = typeset(["Literature", *PROSE]) + typeset(["References", *ITEMS], later=15, page=2)
     assert items_in(next(possible_lists(lines))) == ["Literature", "References", *ITEMS]
@@ -89,6 +95,6 @@ class Page:
 
 def test_lines_are_placed_as_printed(monkeypatch):
     monkeypatch.setattr("pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex", lambda page, place: place)
-    page = Page(("𝜀 and 𝜀\r\n", 50, 700), ("Tides, 2, 3–4. ", 65, 688), ("Roe, A. (2020)", 50, 676))
+    page = Page(("𝜀 and 𝜀\r\n", 50, 700), ("4.", 50, 688), ("Roe, A. (2020)", 65, 676))
     placed = [(line.text, line.left, line.bottom) for line in lines_of(page, 1)]
-    assert placed == [("𝜀 and 𝜀", 50, 700), ("Tides, 2, 3–4.", 65, 688), ("Roe, A. (2020)", 50, 676)]
+    assert placed == [("𝜀 and 𝜀", 50, 700), ("4.", 50, 688), ("Roe, A. (2020)", 65, 676)]

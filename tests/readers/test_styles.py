@@ -118,11 +118,12 @@ def test_endnotes_xml():
     [
         ("Osei G., Yu P., Vark L.", ["Osei", "Yu", "Vark"]),
         ("G. Osei, M. Den Quill y L. Vark", ["Osei", "Den Quill", "Vark"]),
+        ("LE QUILL Anne et VARK Paul", ["LE QUILL", "VARK"]),
         ("Quill, J. Marta", ["Quill"]),
         ("Quill, H. H., & Vark, H.", ["Quill", "Vark"]),
         (", ".join(["Marta Quill"] * 400) + ", and Lena Vark", ["Quill"] * 400 + ["Vark"]),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_the_form_of_a_list_settles_its_names(names, families):
     [reference] = refcheck.parse(f"{names} (2018). {TITLE}. Tides, 41, 379-423.")
@@ -152,3 +153,28 @@ def test_other_ways_to_repeat_the_authors(ditto):
 def test_a_list_numbered_without_marks():
     text = f"1 {ITEM}\n2 Otter Study Group. Kelp and storms. Tides. 2019;2:3-4.\n3{ITEM}"
     assert [(r.key, r.year) for r in refcheck.parse(text)] == [("1", 2018), ("2", 2019), ("3", 2018)]
+
+
+def test_a_volume_before_labelled_pages():
+    [r] = refcheck.parse(f"Quill, Marta (2018): {TITLE}. In: Shore Review 41, S. 379–423.")
+    assert (r.kind, r.venue, r.volume, r.pages) == ("article", "Shore Review", "41", "379–423")
+
+
+def test_a_publishers_place_is_no_venue():
+    [r] = refcheck.parse("Statistisches Bundesamt (Hrsg.) (2021): Küstenreport 2021. Bonn")
+    assert (r.kind, r.venue, r.authors[0].family) == ("book", "", "Statistisches Bundesamt")
+
+
+def test_one_bullet_does_not_swallow_the_rest_of_a_list():
+    item = ITEM.rstrip(".") + " (online)"
+    assert len(refcheck.parse(f"References\n{item}\n- {item}\n{item}\n{item}")) == 4
+
+
+@pytest.mark.parametrize("stray", ["Table 2. Otters counted, 2019–2021", "Osei (2004) showed that otters dive."])
+def test_what_strays_into_a_list_is_named_and_not_checked(stray):
+    document = docx.Document()
+    for text in ("References", ITEM, ITEM, stray, "Counts by bay", ITEM):
+        document.add_paragraph(text)
+    document.save("a.docx")
+    read = refcheck.read("a.docx")
+    assert (len(read), [stray in problem.message for problem in read.problems]) == (3, [True])

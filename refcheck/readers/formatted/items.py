@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from refcheck.readers.formatted.byline import leading_names, starts_with_names
+from refcheck.readers.formatted.byline import leading_names, opens_with_names_and_date, starts_with_names
 from refcheck.readers.formatted.labelled import field_of
 from refcheck.readers.formatted.patterns import YEAR, pattern
 from refcheck.readers.formatted.reference import MARKER
@@ -17,6 +17,7 @@ DITTO = pattern(
 )
 DATE = pattern(rf"(?<![\d/]){YEAR}(?!\d)|\(n\. ?d\.\)|\bin press\b", "Quill, M. (⟦2018⟧)")
 IDENTIFIER = pattern(r"10\.\d{4,9}/|arxiv(?::|\.org/)", "doi:⟦10.5000/⟧otters", re.I)
+VERB_AND_MORE = pattern(r"^,? [a-z]+ [a-z]", "⟦ showed t⟧hat otters dive")
 _ONLY_A_DOI = pattern(r"^\W*(?:doi: ?)?10\.\d{4}\S+$", "⟦doi:10.5000/otters⟧")
 _BARE_NUMBER = pattern(r"(?P<tag>)(?P<number>\d{1,4}) ?(?=[^\W\da-z])", "⟦7 ⟧Otter Study Group")
 _BREAK = pattern(r"\s*(?:#{1,6} [^\d].*|[-=*_~`]{3,}\w*)?\s*", "⟦## Classics⟧")
@@ -86,7 +87,7 @@ def opens_reference(text: str) -> bool:
     if DITTO.match(text) or _ONLY_A_DOI.match(text):
         return True
     byline = leading_names(text)
-    if text.startswith("In ") or not byline.sure:
+    if text.startswith("In ") or not byline.sure or VERB_AND_MORE.match(text[byline.end :]):
         return False
     rest = text[byline.end :].strip(" .,")
     is_personal = _SIGN_OF_A_PERSON.search(byline.authors + text[byline.end :][:1]) and not rest[:1].isdigit()
@@ -133,7 +134,8 @@ def _continues(item: Item, text: str, indent: int, marked: bool, hanging: bool) 
         return False
     if item.marker:
         apart = (is_remark(text) and not text[:1].islower()) or (hanging and not indent)
-        return not (item.dated and apart and is_finished(item.lines[-1]) and _has_title(item))
+        is_another = not indent and opens_with_names_and_date(text[:MAX_FORMATTED_CHARS])
+        return not (item.dated and ((apart and is_finished(item.lines[-1])) or is_another) and _has_title(item))
     if hanging:
         return indent > item.indent
     if not item.dated:

@@ -10,7 +10,7 @@ from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.blocks import with_blocks_joined
 from refcheck.readers.formatted.byline import leading_names
 from refcheck.readers.formatted.chat import as_labelled_lines
-from refcheck.readers.formatted.items import DATE, DITTO, IDENTIFIER, Item, is_remark, items_of
+from refcheck.readers.formatted.items import DATE, DITTO, IDENTIFIER, VERB_AND_MORE, Item, is_remark, items_of
 from refcheck.readers.formatted.labelled import is_labelled
 from refcheck.readers.formatted.manuscript import densest_run, is_heading, list_section
 from refcheck.readers.formatted.patterns import pattern
@@ -25,7 +25,7 @@ _QUOTED_CHARS = 80
 _LINK = pattern(r"://|www\.", "https⟦://⟧example.org")
 _LABEL_OF_A_MARKER = pattern(r"\w+", "[⟦12⟧]")
 _INITIAL = pattern(r"\b[A-Z]\.", "Quill, ⟦M.⟧")
-_VERB_AND_MORE = pattern(r"^,? [a-z]+ [a-z]", "⟦ showed t⟧hat otters dive")
+_CAPTION = pattern(r"^(?:Table|Tabelle|Fig(?:ure|\.)|Abb(?:ildung|\.)) \w?\d+[.:]", "⟦Table 2.⟧ Otters, 2019–2021")
 _SIGN_OF_A_REFERENCE = pattern(r"\d[:,(] ?\d+\)?[,:]? ?\d*[-–]\d|\bpp\. ?\d|^[“\"]", "Tides 4⟦1(3), 379–4⟧23")
 
 
@@ -121,14 +121,17 @@ def _references_among(items: list[Item], is_list: bool) -> list[Item]:
     plain = [_is_reference(item) for item in items]
     shapes = {_shape(item) for item, sure in zip(items, plain, strict=True) if sure and item.marker}
     found = [index for index, sure in enumerate(plain) if sure]
+    are_mostly_marked = len([index for index in found if items[index].marker]) > len(found) / 2
 
     def is_kept(index: int, item: Item) -> bool:
-        if item.text.rstrip("*").endswith(":"):
+        if item.text.rstrip("*").endswith(":") or _CAPTION.match(item.text):
             return False
-        if shapes:
+        if are_mostly_marked or (item.marker and shapes):
             return _shape(item) in shapes and (is_list or not is_remark(item.text))
         is_between = 0 < index < len(items) - 1 and plain[index - 1] and plain[index + 1] and not item.marker
-        is_within = is_list and bool(found) and index < found[-1] and _is_compact(item)
+        is_within = (
+            is_list and not _is_dated_sentence(item.text) and bool(found) and index < found[-1] and _is_compact(item)
+        )
         return (is_between or is_within) and (item.dated or _LINK.search(item.text) is not None)
 
     return [item for index, item in enumerate(items) if plain[index] or is_kept(index, item)]
@@ -142,11 +145,18 @@ def _is_reference(item: Item) -> bool:
     text = in_common_form(works_in(item.text[:MAX_FORMATTED_CHARS])[0].replace("*", ""))
     if IDENTIFIER.search(text) or DITTO.match(text) or is_labelled(text):
         return True
+    if _CAPTION.match(text):
+        return False
     byline = leading_names(text)
     if not item.dated:
         return (
             byline.sure and bool(_INITIAL.search(byline.authors)) and len(text) > byline.end + _SHORTEST_AFTER_AUTHORS
         )
-    after = text[byline.end :]
-    is_sentence = _VERB_AND_MORE.match(after) or text.endswith(":")
+    is_sentence = VERB_AND_MORE.match(text[byline.end :]) or text.endswith(":")
     return (byline.sure and not is_sentence) or _SIGN_OF_A_REFERENCE.search(text) is not None
+
+
+def _is_dated_sentence(text: str) -> bool:
+    """As "Quill (2018) showed that otters dive"."""
+    byline = leading_names(text[:MAX_FORMATTED_CHARS])
+    return bool(byline.date) and VERB_AND_MORE.match(text[byline.end :]) is not None

@@ -7,6 +7,7 @@ from typing import Any
 from refcheck.model import Kind
 from refcheck.readers.formatted.byline import is_only_names
 from refcheck.readers.formatted.patterns import YEAR, pattern
+from refcheck.readers.formatted.tokens import shape_pattern, tokenised
 
 _TAKEN = "§"  # stands where a number has been read
 _PAGE = r"[A-Za-z]{0,5}\d+(?:[:.]\d+|\.?e\d+|[A-Za-z])?"
@@ -40,6 +41,12 @@ _NUMBERS = pattern(
     "Tides ⟦41(3): 379–423⟧.",
 )
 _VOLUME_AND_ISSUE = pattern(r"\d ?\(\d{1,3}\)", "Proc. Shore Soc. 4⟦1(3)⟧")
+_NAME_AND_VOLUME = pattern(rf"[^\d{_TAKEN}:()]+[a-z]\.?,? \d{{1,3}}(?=[ ,:]+{_TAKEN})", "⟦Shore Review 12⟧, §")
+_IMPRINT = shape_pattern(
+    "(?: ^ | stop ) (?: capitalised? place (?= [mark and year] | joiner [plain letter stop]+ colon | $ )"
+    "| imprint [^figure]* year? mark* $ )",
+    "A study⟦. Frankfurt⟧ a. M.: Suhrkamp",
+)
 _ARXIV_NUMBER = pattern(
     r"(?<=[:/ ])\d{4}\.\d{4,5}(?:v\d+)?\b", "arXiv:⟦2005.14165⟧"
 )  # its first half looks like a year
@@ -47,7 +54,7 @@ _DASH = pattern("[-–]", "379⟦–⟧423")
 _ONLY_A_YEAR = pattern(f"^{YEAR}$", "⟦2018⟧")
 _LONE_RANGE = pattern(rf"(?<=[,.:] )({_RANGE})(?=[.,]|$| {_TAKEN})", "Shore Press, ⟦379–423⟧.")
 _IN = pattern(r"(?:[Ii]n|[Dd]ans|en(?= [A-Z])) ?:? ", "⟦In: ⟧Tides")
-_ROLE = r"(?:[eE]ds?|Hrsg|Hg)"
+_ROLE = r"(?:[eE]ds?|Hrsg|Hg|dir|éds?)"
 _EDITORS = pattern(
     rf"(.{{0,400}}?),? ?(?:\({_ROLE}\.?\)|\b(?<!\()(?:{_ROLE}\.|editors?\b))[,.:]? (?=\w)", "⟦A. Roe (Ed.), ⟧Tides"
 )
@@ -108,7 +115,9 @@ def parse_source(text: str, dated: bool) -> dict[str, Any]:
             fields["year"], rest = match[match.lastgroup or 0], _taken(rest, match)
             break
     is_meeting = _MEETING.search(rest) is not None
-    has_issues = bool(_VOLUME_AND_ISSUE.search(rest)) or ("issue" in fields and not is_meeting)
+    has_issues = bool(_VOLUME_AND_ISSUE.search(rest)) or (
+        not is_meeting and ("issue" in fields or bool(_NAME_AND_VOLUME.match(rest)))
+    )
     in_proceedings = bool(within or is_meeting) and not has_issues
     if "arxiv" in rest.lower() or rest.startswith("CoRR"):
         return fields | {"kind": "preprint", "venue": "arXiv", "volume": ""}
@@ -121,6 +130,8 @@ def parse_source(text: str, dated: bool) -> dict[str, Any]:
     if "volume" in fields and "pages" in fields:
         return fields | {"kind": "article", "venue": venue}
     other = next((kind for kind, sign in _NOT_A_VENUE.items() if sign.search(text[:_KIND_WITHIN])), None)
+    if not (other or "volume" in fields) and _IMPRINT.search(tokenised(text[:_KIND_WITHIN]).shape):
+        other = "book"
     return fields | ({"kind": other} if other else {"venue": venue if _LETTERS.search(venue) else ""})
 
 

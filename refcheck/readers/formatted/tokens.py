@@ -36,6 +36,7 @@ _MARKS = {mark: kind for kind, marks in _PUNCTUATION.items() for mark in marks}
 _SINGLE_QUOTATION_MARKS = "'`‘’‚‹›"
 _QUOTATION_MARKS = _SINGLE_QUOTATION_MARKS + '"“”„«»「」《》'
 _ALWAYS_OPENING, _ALWAYS_CLOSING = "„‚「《", "」》"
+_USUALLY_OPENING = "“‘«"
 _SPACED_QUOTATION_MARKS = {"«": "quote", "»": "unquote", "”": "unquote", "’": "unquote"}
 # A token that is in no list of words has the first of these kinds that fits it. Failing that, its letters decide.
 _BY_FORM = {
@@ -52,7 +53,7 @@ _BY_FORM = {
 _HYPHENATED_INITIALS = r"[^\W\d](?:\.? ?[‐-][^\W\d]\b)+"
 _TOKEN = pattern(
     "|".join(f"(?:{_BY_FORM[kind].pattern})" + r"(?:(?<=\W)|\b)" for kind in ("etal", "ellipsis", "undated", "years"))
-    + rf"|{_BY_FORM['range'].pattern}\b|//|{_HYPHENATED_INITIALS}"
+    + rf"|{_BY_FORM['range'].pattern}\b|//|{_HYPHENATED_INITIALS}|[A-Z]&[A-Z]+\b"
     + r"|\w+(?:(?:['’´‐-]|(?<=[a-z])\.(?=[a-z])|(?<=\d)\.(?=\d))\w+)*|\S",
     "⟦J.-P⟧. Quill",
 )
@@ -137,6 +138,8 @@ def _kind_of_word(token: str) -> str:
         return "code"
     if not token[0].isupper():
         return "capital" if _PREFIXED_NAME.match(token) else "word"
+    if "&" in token:
+        return "upper"  # as the journal A&A
     if not token[1:2].isalpha() and len(letters) <= _MOST_BARE_INITIALS and "'" not in token:
         return "one_capital"
     if token.isupper():
@@ -169,5 +172,6 @@ def _side_of(mark: re.Match[str]) -> str:
         return "quote" if mark[0] in _ALWAYS_OPENING else "unquote"
     if before == after == " ":
         return _SPACED_QUOTATION_MARKS.get(mark[0], "quote")
-    follows_a_gap = before in " ([" or (before in ",:" + _QUOTATION_MARKS and after.isalnum())
+    leaning_on = ",:." if mark[0] in _USUALLY_OPENING else ",:"
+    follows_a_gap = before in " ([" or (before in leaning_on + _QUOTATION_MARKS and after.isalnum())
     return "quote" if follows_a_gap and after not in ",." else "unquote"

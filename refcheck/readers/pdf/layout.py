@@ -7,6 +7,7 @@ The text shows which, as most items open with names. The device then also finds 
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from refcheck.readers.formatted.byline import opens_with_names_and_date
 from refcheck.readers.formatted.items import is_finished, is_next_marker, opens_reference
@@ -24,6 +25,7 @@ _MOST_INDENT = 100
 _TOLERANCE = 2
 _SPACE_ABOVE = 1.15  # times the usual distance between lines
 _FAR_BELOW = 1.8
+_SMALLER_TYPE = 0.92
 _LEAST_AGREEMENT = 0.6
 _LINES_OF_NAMES = 3
 _ROOM_TO_SPARE = 3  # letters, as their widths differ
@@ -33,6 +35,7 @@ def with_hanging_indents(lines: list[Line]) -> list[Line]:
     """The same lines, with all but the first of each item indented, whatever the layout was."""
     if not lines:
         return []
+    lines = _without_footnotes(lines)
     columns, likely = list(_columns(lines)), likely_openings(lines)
     # Tables and unheaded appendices must not hide the device.
     run = densest_run(likely, worth=MOST_LINES_AN_ITEM)
@@ -83,6 +86,19 @@ def _columns(lines: list[Line]) -> Iterator[list[Line]]:
             column = []
         column.append(line)
     yield from [column] if column else []
+
+
+def _without_footnotes(lines: list[Line]) -> list[Line]:
+    """A footnote stands far below the rest of its column, in smaller type. An item may go on in the next column."""
+    columns = list(_columns(lines))
+    spacing = _usual_spacing([pair for column in columns for pair in pairwise(column)])
+    small = _SMALLER_TYPE * median(line.height for line in lines)
+    kept: list[Line] = []
+    for column in columns[:-1]:
+        far = _spaced([column], _FAR_BELOW * spacing)
+        foot = max((index for index, is_far in enumerate(far) if is_far), default=len(column))
+        kept += column[:foot] if all(line.height < small for line in column[foot:]) else column
+    return kept + columns[-1]
 
 
 def _usual_indent(neighbours: list[tuple[Line, Line]]) -> int:

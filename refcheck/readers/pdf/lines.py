@@ -5,7 +5,6 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 # TeX's default fonts draw an accent as a character of its own, before its letter.
@@ -20,7 +19,7 @@ _T1_CODES = str.maketrans(
 )
 _LINE = re.compile(f"[^\r\n {HYPHEN}][^\r\n{HYPHEN}]*{HYPHEN}?")
 _TWO_CODE_UNITS = re.compile("[\U00010000-\U0010ffff]")  # pdfium counts in UTF-16, where a letter such as 𝜀 is two
-_WORD = re.compile(r"\S+")
+_NO_SPACE = re.compile(rf"[^\s{HYPHEN}]")
 _LINE_NUMBERS = (re.compile(r"^(\d{1,5})(?: +|$)"), re.compile(rf"(?<!\d) ?(\d{{1,5}})(?={HYPHEN}?$)"))
 
 
@@ -64,14 +63,16 @@ def lines_of(text_page: Any, page: int) -> list[Line]:
 
 
 def _as_printed(line: Line, box_at: Callable[[int], _Box]) -> list[Line]:
-    """Where lines are set tightly, pdfium runs them into one. A word that lies below and to the left starts anew."""
+    """Where lines are set tightly, or one is very short, pdfium runs them into one."""
     if not line.text or not _lies_below(box_at(_last_place(line)), box_at(line.start)):
         return [line]
-    starts = [0]
-    for before, word in pairwise(word.start() for word in _WORD.finditer(line.text)):
-        box, previous = box_at(line.start + word), box_at(line.start + before)
-        if _lies_below(box, previous) and box.left <= previous.left:
-            starts.append(word)
+    starts, tallest = [0], box_at(line.start)
+    for letter in _NO_SPACE.finditer(line.text):
+        box = box_at(line.start + letter.start())
+        if _lies_below(box, tallest):
+            starts.append(letter.start())
+        if letter.start() == starts[-1] or box.top - box.bottom > tallest.top - tallest.bottom:
+            tallest = box
     ends = [*starts[1:], len(line.text)]
     return [
         Line(line.page, line.start + start, line.text[start:end].rstrip())
