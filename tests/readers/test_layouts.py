@@ -45,6 +45,12 @@ def test_an_item_without_names_at_the_top_of_a_page(layout):
     assert items_in(with_hanging_indents(lines)) == ITEMS
 
 
+def test_a_margin_may_shift_within_a_column():
+    lines = typeset(ITEMS, later=10)
+    shifted = [line._replace(left=line.left + 10) for line in lines[:4]]
+    assert items_in(with_hanging_indents(shifted + lines[4:])) == ITEMS
+
+
 def test_items_need_no_final_stop():
     items = [item.rstrip(".") + " (online)" for item in ITEMS]
     assert items_in(with_hanging_indents(typeset(items, later=15))) == items

@@ -134,7 +134,7 @@ def _numbered(lines: list[Line]) -> _Marks:
 def _indented(columns: list[list[Line]], indent: int) -> _Marks:
     """Whether each line starts right of others by the list's usual indent, or left of them by as much.
 
-    Lines of its own column tell best, since margins differ from page to page.
+    The next line tells best, and then its own column, since margins differ from page to page.
     """
 
     def among(lefts: Counter[int], line: Line) -> bool | None:
@@ -148,7 +148,9 @@ def _indented(columns: list[list[Line]], indent: int) -> _Marks:
     marks: _Marks = []
     for column in columns:
         own = Counter(round(line.left) for line in column)
-        marks += (among(everywhere, line) if (mark := among(own, line)) is None else mark for line in column)
+        for line, below in zip(column, [*column[1:], column[-1]], strict=True):
+            mark = False if indent and abs(below.left - line.left - indent) <= _TOLERANCE else among(own, line)
+            marks.append(among(everywhere, line) if mark is None else mark)
     return marks
 
 
