@@ -51,6 +51,12 @@ def test_a_margin_may_shift_within_a_column():
     assert items_in(with_hanging_indents(shifted + lines[4:])) == ITEMS
 
 
+def test_a_line_that_comes_in_two_pieces():
+    first, second, *rest = typeset(ITEMS, later=15)
+    pieces = first._replace(text="Osei, G. (2017)."), first._replace(text=first.text[17:], left=140)
+    assert items_in(with_hanging_indents([*pieces, second, *rest])) == ITEMS
+
+
 def test_items_need_no_final_stop():
     items = [item.rstrip(".") + " (online)" for item in ITEMS]
     assert items_in(with_hanging_indents(typeset(items, later=15))) == items

@@ -24,6 +24,7 @@ _LEAST_INDENT = 4  # points
 _MOST_INDENT = 100
 _TOLERANCE = 2
 _SPACE_ABOVE = 1.15  # times the usual distance between lines
+_SAME_LINE = 0.5  # pdfium may end a line at a superscript
 _FAR_BELOW = 1.8
 _SMALLER_TYPE = 0.92
 _LEAST_AGREEMENT = 0.6
@@ -56,8 +57,10 @@ def with_hanging_indents(lines: list[Line]) -> list[Line]:
             named or (short and ended) for named, short, ended in zip(likely, after_short, after_finished, strict=True)
         ]
     far = _spaced(columns, _FAR_BELOW * spacing)
+    below = _spaced(columns, _SAME_LINE * spacing)
     opens = [
-        is_far or (guess if mark is None else mark) for mark, guess, is_far in zip(marks, guesses, far, strict=True)
+        is_far or (is_below is not False and (guess if mark is None else mark))
+        for mark, guess, is_far, is_below in zip(marks, guesses, far, below, strict=True)
     ]
     return [line if first else line._replace(text="  " + line.text) for line, first in zip(lines, opens, strict=True)]
 
