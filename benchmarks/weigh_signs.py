@@ -22,7 +22,8 @@ from refcheck.text.words import squash
 
 MARKED = Path(__file__).parents[1] / "tests/readers/marked_references.txt"
 # How much one string counts. The marked ones are tests, and those of styles.py are many and alike.
-WORTH = {"marked": 3, "in a serial": 1, "alone": 0.7, "recast": 0.5, "styled": 0.25}
+WORTH = {"marked": 3, "in a serial": 1, "alone": 0.7, "recast": 0.5, "half recast": 0.1, "styled": 0.25}
+APA_BYLINE = "Quill, M., & Vark, L. R. (2018). "
 SCALE = 4
 SHRINKAGE = 0.15
 WRONG_LABELS = 0.002  # the chance of one, which limits how far it can pull
@@ -36,16 +37,19 @@ class Labelled(NamedTuple):
 
 
 def in_apa(gold, number):
-    """The same title and source in the style that models write most."""
+    """The same title and source in the style that models write most; and as they stand, behind its byline."""
     title, journal, book = (gold.get(key, "").strip(' .,;:“”"«»') for key in ("title", "journal", "container-title"))
     imprint = ": ".join(filter(None, (gold.get(key, "").strip(" .,;:()") for key in ("location", "publisher"))))
     book = re.sub("^[Ii]n:? ", "", book)
     numbers = ("41(3), 379-423.", "7, 12–19.", "112, 9.")[number % 3]
     within = ("In A. Roe & B. Doe (Eds.), {} (pp. 1-9).", "In {} (pp. 1–9).")[number % 2]
     source = f"{journal}, {numbers}" if journal else f"{within.format(book)} {imprint}" if book else imprint
+    before, found, after = gold["text"].partition(gold["title"])
+    if before.rstrip()[-1:] in ".,:)" and found and (journal or book):
+        yield Labelled(APA_BYLINE + found + after, title, "half recast")
     if title and source and title.count("“") == title.count("”") and not title.count('"') % 2:
         stop = "" if title.endswith(("?", "!")) else "."
-        yield Labelled(f"Quill, M., & Vark, L. R. (2018). {title}{stop} {source}", title, "recast")
+        yield Labelled(f"{APA_BYLINE}{title}{stop} {source}", title, "recast")
 
 
 def labelled_strings(folder, styled):

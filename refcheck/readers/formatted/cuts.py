@@ -10,7 +10,7 @@ _MOST_CUTS = 30
 _MOST_TOKENS_GIVEN_BACK = 16  # a list may take in the first words of a title, but no more
 _MOST_TOKENS_AHEAD = 150
 _START = shape_pattern(
-    "(?<= [mark close year etal undated] ) (?= [any_word figure ordinal quote square other] )", "Quill: ⟦⟧Otters"
+    "(?<= [mark close year etal undated] ) (?= [any_word figure ordinal quote bracket other] )", "Quill: ⟦⟧Otters"
 )
 _PROSE = shape_pattern("word [^word]* word [^word]* word", "Tidal ⟦rhythms of coastal otters⟧")
 _END = shape_pattern(
