@@ -18,6 +18,10 @@ _END = shape_pattern(
     "| (?<= [ask unquote] ) (?! [ask unquote] )",
     "Otters at noon⟦⟧. Tides",
 )
+# What follows a translation or a note tells whether the title ends before it.
+_CLOSING_ASIDE = shape_pattern(
+    "(?: open [^close]+ close )? square [^close]+ close (?= stop )", "Die Otter ⟦[The otters]⟧. Tides"
+)
 _MARKS = shape_pattern("[mark ellipsis unquote]*", "⟦.,⟧ Tides")
 
 
@@ -62,8 +66,10 @@ def ends(shape: str, start: int, opening: str) -> dict[int, Reading]:
 
 
 def ending_at(shape: str, start: int, end: int, opening: str) -> Reading:
-    after = past_marks(shape, end)
-    return Reading(opening, shape[start:end], shape[end:after], shape[after:])
+    aside = _CLOSING_ASIDE.match(shape, end) if end > start else None
+    mark = aside.end() if aside else end
+    after = past_marks(shape, mark)
+    return Reading(opening, shape[start:end], shape[mark:after], shape[after:])
 
 
 def past_marks(shape: str, place: int) -> int:
