@@ -7,26 +7,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from refcheck.errors import ReadError, RefcheckError
 from refcheck.evidence import Answer, Question
-from refcheck.model import FIELDS, Reference, Result
+from refcheck.model import Reference, Result
 from refcheck.readers.files import is_file, read_text
 from refcheck.records.stored import from_stored, to_stored
+from refcheck.resolve.acceptance import Acceptance, entry_of
 from refcheck.writing import alone_with, write_atomically
 
 VERSION = 2
-_FIELDS_OF_VERSION_1 = ("title", "authors", "year", "venue", "volume", "issue", "pages", "doi", "arxiv")
 OLD_AFTER_DAYS = 90
-
-
-class Acceptance(NamedTuple):
-    file: str  # where it was then; it holds if the entry moves
-    entry: Mapping[str, str]  # the fields as they were when it was accepted
-    reason: str
-    retracted: bool  # a later retraction was not accepted
-    version: int = VERSION  # of the lock that it was made in, which decides what `entry` covers
 
 
 @dataclass
@@ -47,13 +39,15 @@ class Lock:
 
     def acceptance_of(self, reference: Reference) -> Acceptance | None:
         candidates = self.acceptances.get(reference.key, ())
-        return next((known for known in candidates if known.entry == _entry(reference, known.version)), None)
+        return next((known for known in candidates if known.holds_for(reference)), None)
 
     def accept(self, results: Iterable[Result], reason: str) -> None:
         accepted = [
             (
                 result.key,
-                Acceptance(self.name_of(result.reference.file), _entry(result.reference), reason, result.retracted),
+                Acceptance(
+                    self.name_of(result.reference.file), entry_of(result.reference), reason, result.retracted, VERSION
+                ),
             )
             for result in results
         ]
@@ -165,15 +159,6 @@ def _line(question: Question, answer: Answer, users: set[str]) -> dict[str, Any]
         **flags,
         "records": list(map(to_stored, answer.records)),
     }
-
-
-def _entry(reference: Reference, version: int = VERSION) -> dict[str, str]:
-    """Version 1 read fewer fields, and no venue from a note or a macro. Its acceptances hold all the same."""
-    entry = {name: reference.text_of(name) for name in FIELDS} | {"url": reference.url}
-    if version == 1:
-        entry = {name: entry[name] for name in (*_FIELDS_OF_VERSION_1, "url")}
-        entry["venue"] = "" if reference.venue_implied else reference.venue
-    return {name: text for name, text in entry.items() if text}
 
 
 def _says_the_same(old: Answer, new: Answer) -> bool:

@@ -3,15 +3,18 @@
 import time
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from refcheck.evidence import Answer, Failure, Question, is_absence
 from refcheck.profiles import profile_of
 from refcheck.resolve.cache import Cache
+from refcheck.text.words import query_words
 
 DAY = 86400
 ABSENCE_DAYS = 2  # when a verdict rests on it
 RECORD_DAYS = 14  # a record may be retracted at any time
 SEARCH_DAYS = 90
+_FEWEST_TELLING_WORDS = 3
 
 
 @dataclass
@@ -49,6 +52,17 @@ class Store:
     def predates(self, question: Question) -> bool:
         """Whether we are offline with a lock that was made before the question's source was known."""
         return self.offline and bool(self.inherited) and profile_of(question.source).since_lock > 1
+
+    def inherited_about(self, text: str) -> dict[Question, Answer]:
+        """The searches that version 1 made for a formatted reference, wherever it took the title to end."""
+        given = set(query_words(text))
+        asked = (question for question, searched in self._inherited_words if searched <= given)
+        return {question: self.locked[question] for question in asked}
+
+    @cached_property
+    def _inherited_words(self) -> list[tuple[Question, set[str]]]:
+        searches = ((q, set(query_words(q.text))) for q in self.inherited if q.kind in ("title", "search"))
+        return sorted((question, words) for question, words in searches if len(words) >= _FEWEST_TELLING_WORDS)
 
     def is_doubtful(self, question: Question, answer: Answer) -> bool:
         """Whether an answer would be asked again if a verdict rested on its absences."""

@@ -188,3 +188,38 @@ def test_a_newer_retraction_in_the_cache_counts_offline(services, run, write):
     services.papers = [RETRACTED]
     run(path, "--refresh")
     assert refcheck.check(path, offline=True)[0].retracted
+
+
+BOOK = "Quill, M., & Vark, L. (2018). Tidal rhythms of coastal otters, 3rd edn. Shore Press, vol. 4."
+AS_VERSION_1_CUT_IT = {
+    "title": "Tidal rhythms of coastal otters, 3rd edn",
+    "authors": "M. Quill, L. Vark",
+    "volume": "4",
+}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "accepted"),
+    [("", "", "seen"), ("coastal", "river", None), ("vol. 4", "vol. 41", None), (", & ", ", Osei, G., & ", None)],
+)
+def test_an_acceptance_of_version_1_holds_though_its_text_is_now_cut_elsewhere(write, old, new, accepted):
+    line = {"accept": "1", "file": "a.txt", "entry": AS_VERSION_1_CUT_IT, "reason": "seen", "retracted": False}
+    write(LOCK, json.dumps({"refcheck_lock": 1, "refreshed": "2027-01-01"}) + "\n" + json.dumps(line))
+    assert refcheck.check(write("a.txt", BOOK.replace(old, new)), offline=True)[0].accepted == accepted
+
+
+def test_a_formatted_reference_is_accepted_as_its_text(run, write):
+    run("accept", path := write("a.txt", BOOK), "1", "--reason", "seen")
+    assert json.dumps({"text": BOOK}) in Path(LOCK).read_text()
+    assert refcheck.check(path, offline=True)[0].accepted == "seen"
+    assert refcheck.check(write(path, BOOK.replace("Shore", "Bay")), offline=True)[0].accepted is None
+
+
+def test_evidence_of_version_1_serves_a_text_that_is_now_cut_elsewhere(write, tmp_path):
+    ask = ["openalex", "title", AS_VERSION_1_CUT_IT["title"].lower(), ""]
+    line = {"ask": ask, "date": "2027-01-01", "for": ["a.txt"], "records": []}
+    write(LOCK, json.dumps({"refcheck_lock": 1, "refreshed": "2027-01-01"}) + "\n" + json.dumps(line))
+    reasons = [
+        refcheck.check(write("a.txt", text), offline=True)[0].reason for text in (BOOK, BOOK.replace("Tidal", "Odd"))
+    ]
+    assert reasons == ["not_covered", "source_failed"]

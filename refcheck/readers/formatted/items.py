@@ -5,19 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from refcheck.readers.formatted.byline import leading_names, opens_with_names_and_date, starts_with_names
+from refcheck.readers.formatted.byline import Byline, leading_names, opens_with_names_and_date, starts_with_names
 from refcheck.readers.formatted.labelled import field_of
 from refcheck.readers.formatted.patterns import YEAR, pattern
 from refcheck.readers.formatted.reference import MARKER
 from refcheck.readers.limits import MAX_FORMATTED_CHARS
-from refcheck.text.words import tidy
+from refcheck.text.words import STOP_WORDS, tidy
 
 DITTO = pattern(
     r"[—―_–-]+(?=[.,:]| ?\(| \d{4}| and | & |/)|(?:[Dd](?:ers|ies)\.|[Ii]dem\b|[Ee]adem\b|Id\.)", "⟦———⟧. (2019). Kelp"
 )
 DATE = pattern(rf"(?<![\d/]){YEAR}(?!\d)|\(n\. ?d\.\)|\bin press\b", "Quill, M. (⟦2018⟧)")
 IDENTIFIER = pattern(r"10\.\d{4,9}/|arxiv(?::|\.org/)", "doi:⟦10.5000/⟧otters", re.I)
-VERB_AND_MORE = pattern(r"^,? [a-z]+ [a-z]", "⟦ showed t⟧hat otters dive")
+_VERB_AND_MORE = pattern(r"^,? ([a-z]+) [a-z]", "⟦ showed t⟧hat otters dive")
 _ONLY_A_DOI = pattern(r"^\W*(?:doi: ?)?10\.\d{4}\S+$", "⟦doi:10.5000/otters⟧")
 _BARE_NUMBER = pattern(r"(?P<tag>)(?P<number>\d{1,4}) ?(?=[^\W\da-z])", "⟦7 ⟧Otter Study Group")
 _BREAK = pattern(r"\s*(?:#{1,6} [^\d].*|[-=*_~`]{3,}\w*)?\s*", "⟦## Classics⟧")
@@ -28,6 +28,7 @@ _REST_OF_A_LINK = pattern(r"^(?:[a-z\d/]|\S*\d\S*$)", "⟦S0022-2836⟧")
 _SIGN_OF_A_PERSON = pattern(r"\b[A-Z]{1,3}\b[.,]|^\w+, \w+\.|\b(?:and|et al)\b", "Quill ⟦MJ.⟧")
 _DIGIT = pattern(r"\d", "Qui⟦1⟧8")
 _LOWER_CASE_WORD = pattern(r"\b[a-z]+\b", "A ⟦good⟧ start")
+_VERBS = {"is", "are", "be"}
 _LARGEST_GAP = 3
 _LONGEST_ENDING = 500  # characters
 _SHORTEST_TITLE = 10
@@ -87,11 +88,18 @@ def opens_reference(text: str) -> bool:
     if DITTO.match(text) or _ONLY_A_DOI.match(text):
         return True
     byline = leading_names(text)
-    if text.startswith("In ") or not byline.sure or VERB_AND_MORE.match(text[byline.end :]):
+    if text.startswith("In ") or not byline.sure or is_sentence(text, byline):
         return False
     rest = text[byline.end :].strip(" .,")
     is_personal = _SIGN_OF_A_PERSON.search(byline.authors + text[byline.end :][:1]) and not rest[:1].isdigit()
     return bool(byline.date and rest) or bool(is_personal) or len(rest.split()) >= _FEWEST_WORDS_AFTER_PLAIN_NAMES
+
+
+def is_sentence(text: str, byline: Byline) -> bool:
+    """As "Quill (2018) showed that otters dive". Names with initials may have run on into a title, and no verb."""
+    more = _VERB_AND_MORE.match(text[byline.end :])
+    is_within_a_title = more and more[1] in STOP_WORDS - _VERBS and _SIGN_OF_A_PERSON.search(byline.authors)
+    return more is not None and not is_within_a_title
 
 
 def is_finished(line: str) -> bool:

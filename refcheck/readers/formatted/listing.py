@@ -10,7 +10,7 @@ from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.blocks import with_blocks_joined
 from refcheck.readers.formatted.byline import leading_names
 from refcheck.readers.formatted.chat import as_labelled_lines
-from refcheck.readers.formatted.items import DATE, DITTO, IDENTIFIER, VERB_AND_MORE, Item, is_remark, items_of
+from refcheck.readers.formatted.items import DATE, DITTO, IDENTIFIER, Item, is_remark, is_sentence, items_of
 from refcheck.readers.formatted.labelled import is_labelled
 from refcheck.readers.formatted.manuscript import densest_run, is_heading, list_section
 from refcheck.readers.formatted.patterns import pattern
@@ -152,11 +152,10 @@ def _is_reference(item: Item) -> bool:
         return (
             byline.sure and bool(_INITIAL.search(byline.authors)) and len(text) > byline.end + _SHORTEST_AFTER_AUTHORS
         )
-    is_sentence = VERB_AND_MORE.match(text[byline.end :]) or text.endswith(":")
-    return (byline.sure and not is_sentence) or _SIGN_OF_A_REFERENCE.search(text) is not None
+    is_prose = is_sentence(text, byline) or text.endswith(":")
+    return (byline.sure and not is_prose) or _SIGN_OF_A_REFERENCE.search(text) is not None
 
 
 def _is_dated_sentence(text: str) -> bool:
-    """As "Quill (2018) showed that otters dive"."""
     byline = leading_names(text[:MAX_FORMATTED_CHARS])
-    return bool(byline.date) and VERB_AND_MORE.match(text[byline.end :]) is not None
+    return bool(byline.date) and is_sentence(text, byline)
