@@ -86,3 +86,32 @@ def test_lists_of_names_keep_their_families(form):
         names = [form.format(chance.choice(["Marta", "Émile", "Wen"]), family) for family in families]
         text = ", ".join(names[:-1]) + chance.choice([", & ", " and ", ", "]) * (len(names) > 1) + names[-1]
         assert [name.family for name in parse_authors(text)[0]] == families, text
+
+
+STYLES = [
+    "{family}, {initial}., & Vark, L. ({year}). {title}. {journal}, {volume}(2), {pages}.",
+    "{initial}. {family} and L. Vark, “{title},” {journal}, vol. {volume}, no. 2, pp. {pages}, {year}.",
+    "{family} {initial}, Vark L. {title}. {journal}. {year};{volume}(2):{pages}.",
+    "Marta {family} and Lena Vark. {title}. {journal}, {volume}(2):{pages}, {year}.",
+    "{family}, Marta / Vark, Lena ({year}): {title}. In: {journal} {volume} (2), S. {pages}.",
+]
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_formatted_reference_gives_back_its_fields(style):
+    chance = random.Random(style)
+    for _ in range(200):
+        first, middle, last = chance.sample(
+            ["otters", "coastal foraging", "CO2", "the Baltic", "E. coli", "α-helix"], 3
+        )
+        fields = {
+            "family": chance.choice(["Quill", "van der Maaten", "Müller", "O'Neil", "Sohl-Vark"]),
+            "title": f"Tidal {first}{chance.choice([' and', ':', ', and', ' (in winter) with'])} {middle} near {last}",
+            "journal": chance.choice(["Journal of Marine Behaviour", "Shore Review", "Tides"]),
+            "year": chance.randint(1900, 2026),
+            "volume": str(chance.randint(1, 400)),
+            "pages": f"{(page := chance.randint(1, 900))}–{page + 9}",
+        }
+        text = style.format(initial=chance.choice("AJMÉ"), **fields)
+        [r] = refcheck.parse(text)
+        assert [r.authors[0].family, r.title, r.venue, r.year, r.volume, r.pages] == list(fields.values()), text

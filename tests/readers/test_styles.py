@@ -178,3 +178,20 @@ def test_what_strays_into_a_list_is_named_and_not_checked(stray):
     document.save("a.docx")
     read = refcheck.read("a.docx")
     assert (len(read), [stray in problem.message for problem in read.problems]) == (3, [True])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Quill DM, Vark S. Tidal Rhythms and the Structure of Kelp. Springer; 1979.",
+        "Marta Quill, West Bay, Cold Water Otters and the Kelp War (Lund: Shore Press, 2016)",
+        f"[5]. Quill M. {TITLE}. Lund; 1979.",
+    ],
+)
+def test_a_title_that_looks_like_more_names_is_no_prose(text):
+    assert [reference.authors[0].family for reference in refcheck.parse(text)] == ["Quill"]
+
+
+def test_the_last_item_of_a_plain_list_is_not_dropped_in_silence():
+    read = refcheck.parse(f"{ITEM}\n\n" * 3 + "about the otters of 2011, on a disc")
+    assert (len(read), [problem.line for problem in read.problems]) == (3, [7])

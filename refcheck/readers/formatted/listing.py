@@ -8,7 +8,7 @@ from string import ascii_lowercase
 from refcheck.model import Bibliography, Problem, Reference
 from refcheck.readers.entries import UnreadableEntryError, unreadable
 from refcheck.readers.formatted.blocks import with_blocks_joined
-from refcheck.readers.formatted.byline import leading_names
+from refcheck.readers.formatted.byline import find_byline, leading_names
 from refcheck.readers.formatted.chat import as_labelled_lines
 from refcheck.readers.formatted.items import DATE, DITTO, IDENTIFIER, Item, is_remark, is_sentence, items_of
 from refcheck.readers.formatted.labelled import is_labelled
@@ -21,9 +21,11 @@ from refcheck.readers.limits import MAX_ENTRIES, MAX_FORMATTED_CHARS, too_many_e
 _SHORTEST_LIST = 3
 _LONGEST_AFTER_AUTHORS = 500  # characters
 _SHORTEST_AFTER_AUTHORS = 20
+_SHARE_IN_A_PLAIN_LIST = 0.75  # of its items are references
 _QUOTED_CHARS = 80
 _LINK = pattern(r"://|www\.", "https⟦://⟧example.org")
 _LABEL_OF_A_MARKER = pattern(r"\w+", "[⟦12⟧]")
+_MARK_AND_TITLE = pattern(r"^[.,:] [“\"A-Z].*[.,(] ?[A-Z\d].*[^:!?]$", "⟦, Otters and the War (Lund, 2016)⟧")
 _INITIAL = pattern(r"\b[A-Z]\.", "Quill, ⟦M.⟧")
 _CAPTION = pattern(r"^(?:Table|Tabelle|Fig(?:ure|\.)|Abb(?:ildung|\.)) \w?\d+[.:]", "⟦Table 2.⟧ Otters, 2019–2021")
 _SIGN_OF_A_REFERENCE = pattern(r"\d[:,(] ?\d+\)?[,:]? ?\d*[-–]\d|\bpp\. ?\d|^[“\"]", "Tides 4⟦1(3), 379–4⟧23")
@@ -92,10 +94,12 @@ def _unaccounted_for(items: list[Item], kept: list[Item], is_list: bool) -> Iter
             skipped = f"{before + 1}" if number == before + 2 else f"{before + 1} to {number - 1}"
             yield item, f"the list goes from {before} to {number}, so {skipped} was not checked"
     taken, shapes = set(map(id, kept)), {_shape(item) for item in kept if item.marker}
+    are_most = not is_list and len(kept) >= max(_SHORTEST_LIST, _SHARE_IN_A_PLAIN_LIST * len(items))
     for item in items if kept else ():
         is_among = is_list and kept[0].line < item.line < kept[-1].line and len(item.text.split()) > _SHORTEST_LIST
+        is_like_them = are_most and item.dated
         has_their_marker = _shape(item) in shapes and not item.text.rstrip("*").endswith(":")
-        if id(item) not in taken and (is_among or has_their_marker):
+        if id(item) not in taken and (is_among or is_like_them or has_their_marker):
             yield item, f"not read as a reference: “{item.text[:_QUOTED_CHARS]}”"
 
 
@@ -153,7 +157,15 @@ def _is_reference(item: Item) -> bool:
             byline.sure and bool(_INITIAL.search(byline.authors)) and len(text) > byline.end + _SHORTEST_AFTER_AUTHORS
         )
     is_prose = is_sentence(text, byline) or text.endswith(":")
-    return (byline.sure and not is_prose) or _SIGN_OF_A_REFERENCE.search(text) is not None
+    return (
+        (byline.sure and not is_prose) or _has_names_and_a_title(text) or _SIGN_OF_A_REFERENCE.search(text) is not None
+    )
+
+
+def _has_names_and_a_title(text: str) -> bool:
+    """By the whole text, where the names alone ran on into the title."""
+    byline = find_byline(text)
+    return byline.sure and _MARK_AND_TITLE.match(text[byline.end :]) is not None
 
 
 def _is_dated_sentence(text: str) -> bool:

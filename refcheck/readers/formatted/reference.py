@@ -16,7 +16,7 @@ from refcheck.readers.limits import MAX_FORMATTED_CHARS
 from refcheck.text.identifiers import find_arxiv, find_doi, named_isbn, named_pmid
 from refcheck.text.words import tidy, without_markup
 
-_TAG = r"\[\^? ?(?P<tag>[^\[\]\s]{1,30}|[^\[\]\d]{1,60}[ (]\d{2,4}[a-z]?\)?) ?\](?!\():?"
+_TAG = r"\[\^? ?(?P<tag>[^\[\]\s]{1,30}|[^\[\]\d]{1,60}[ (]\d{2,4}[a-z]?\)?) ?\](?!\()(?::|(?<=\d\])\.)?"
 _FAMILY_NAME = r"(?:[a-z]{2,3} )*[A-ZÀ-Þ](?:[^\W\d]|['’-])+"
 _BEFORE_A_NAME = rf"[ -]?(?=[A-Z]\.[ -]?[A-Z]|{_FAMILY_NAME}(?<!\d[A-Z]{{2}}),? (?:[A-Z]+\b|[A-Z][a-z]+, ))"
 _NUMBER = rf"\(?(?P<number>\d{{1,4}})(?:[.)](?![\d:,])|{_BEFORE_A_NAME})"
