@@ -185,6 +185,7 @@ def test_what_strays_into_a_list_is_named_and_not_checked(stray):
     [
         "Quill DM, Vark S. Tidal Rhythms and the Structure of Kelp. Springer; 1979.",
         "Marta Quill, West Bay, Cold Water Otters and the Kelp War (Lund: Shore Press, 2016)",
+        f"Quill, M. {TITLE}. Lund: Shore, 1987. Disponível em:",
         f"[5]. Quill M. {TITLE}. Lund; 1979.",
     ],
 )
@@ -195,3 +196,9 @@ def test_a_title_that_looks_like_more_names_is_no_prose(text):
 def test_the_last_item_of_a_plain_list_is_not_dropped_in_silence():
     read = refcheck.parse(f"{ITEM}\n\n" * 3 + "about the otters of 2011, on a disc")
     assert (len(read), [problem.line for problem in read.problems]) == (3, [7])
+
+
+def test_a_list_that_is_not_wrapped_has_a_reference_on_each_line():
+    long = ITEM.replace(TITLE, f"{TITLE}, " * 4 + "again").rstrip(".") + " (online)"
+    read = refcheck.parse(f"{long}\nOsei, Kelp and storms, Lund 2001\n{ITEM}")
+    assert [reference.year for reference in read] == [2018, 2001, 2018]

@@ -35,6 +35,8 @@ _SHORTEST_TITLE = 10
 _MOST_OPENING_LINES = 20
 _FEWEST_WORDS_OF_A_REMARK = 4
 _FEWEST_WORDS_AFTER_PLAIN_NAMES = 8
+_LEAST_SHARE_DATED = 0.8
+_WIDEST_WRAPPING = 150  # characters
 _LEAST_SHARE_OF_INDENTS = 1 / 8
 
 
@@ -62,6 +64,7 @@ def items_of(lines: Sequence[tuple[int, str]], hanging: bool) -> Iterator[Item]:
     item: Item | None = None
     count = 0  # the number of the last numbered item
     hanging = hanging or _has_hanging_indents([line for _, line in lines])
+    unwrapped = not hanging and _has_a_line_each([line for _, line in lines])
     for number, line in lines:
         if _BREAK.fullmatch(line):
             yield from [item] if item else []
@@ -75,7 +78,8 @@ def items_of(lines: Sequence[tuple[int, str]], hanging: bool) -> Iterator[Item]:
             marker = None
         count = int(marker["number"]) if marker and marker["number"] else count
         text = line[marker.end() :] if marker else line
-        if item is None or not _continues(item, text, indent, marker is not None, hanging):
+        stands_alone = unwrapped and item is not None and item.dated and not indent and DATE.search(text)
+        if item is None or stands_alone or not _continues(item, text, indent, marker is not None, hanging):
             yield from [item] if item else []
             item = Item(number, indent, marker)
         item.lines.append(text)
@@ -110,6 +114,13 @@ def is_finished(line: str) -> bool:
 def is_remark(text: str) -> bool:
     is_wordy = len(_LOWER_CASE_WORD.findall(text)) >= _FEWEST_WORDS_OF_A_REMARK
     return is_wordy and not _DIGIT.search(text) and not starts_with_names(text[:MAX_FORMATTED_CHARS])
+
+
+def _has_a_line_each(lines: list[str]) -> bool:
+    """Whether nothing was wrapped, so that most lines are whole references."""
+    filled = [line for line in lines if line.strip()]
+    dated = list(filter(DATE.search, filled))
+    return len(dated) >= _LEAST_SHARE_DATED * len(filled) and any(len(line) > _WIDEST_WRAPPING for line in dated)
 
 
 def _has_hanging_indents(lines: list[str]) -> bool:

@@ -13,7 +13,7 @@ from refcheck.readers.formatted.chat import as_labelled_lines
 from refcheck.readers.formatted.items import DATE, DITTO, IDENTIFIER, Item, is_remark, is_sentence, items_of
 from refcheck.readers.formatted.labelled import is_labelled
 from refcheck.readers.formatted.manuscript import densest_run, is_heading, list_section
-from refcheck.readers.formatted.patterns import pattern
+from refcheck.readers.formatted.patterns import YEAR, pattern
 from refcheck.readers.formatted.reference import parse_reference
 from refcheck.readers.formatted.styles import in_common_form, works_in
 from refcheck.readers.limits import MAX_ENTRIES, MAX_FORMATTED_CHARS, too_many_entries
@@ -26,6 +26,7 @@ _QUOTED_CHARS = 80
 _LINK = pattern(r"://|www\.", "https⟦://⟧example.org")
 _LABEL_OF_A_MARKER = pattern(r"\w+", "[⟦12⟧]")
 _MARK_AND_TITLE = pattern(r"^[.,:] [“\"A-Z].*[.,(] ?[A-Z\d].*[^:!?]$", "⟦, Otters and the War (Lund, 2016)⟧")
+_SOURCE_AND_YEAR = pattern(rf"\w[.”] .*[,.] {YEAR}\b", "Otter⟦s. Lund, 2018⟧. Available at:")
 _INITIAL = pattern(r"\b[A-Z]\.", "Quill, ⟦M.⟧")
 _CAPTION = pattern(r"^(?:Table|Tabelle|Fig(?:ure|\.)|Abb(?:ildung|\.)) \w?\d+[.:]", "⟦Table 2.⟧ Otters, 2019–2021")
 _SIGN_OF_A_REFERENCE = pattern(r"\d[:,(] ?\d+\)?[,:]? ?\d*[-–]\d|\bpp\. ?\d|^[“\"]", "Tides 4⟦1(3), 379–4⟧23")
@@ -156,7 +157,7 @@ def _is_reference(item: Item) -> bool:
         return (
             byline.sure and bool(_INITIAL.search(byline.authors)) and len(text) > byline.end + _SHORTEST_AFTER_AUTHORS
         )
-    is_prose = is_sentence(text, byline) or text.endswith(":")
+    is_prose = is_sentence(text, byline) or (text.endswith(":") and not _SOURCE_AND_YEAR.search(text, byline.end))
     return (
         (byline.sure and not is_prose) or _has_names_and_a_title(text) or _SIGN_OF_A_REFERENCE.search(text) is not None
     )
