@@ -19,14 +19,7 @@ import refcheck
 from refcheck.text.words import squash
 
 WORKS_A_STYLE = 8
-CSL_TYPES = {
-    "article": "article-journal",
-    "proceedings": "paper-conference",
-    "chapter": "chapter",
-    "book": "book",
-    "thesis": "thesis",
-    "report": "report",
-}
+KINDS = ("article", "proceedings", "chapter", "book", "thesis", "report")
 BIBTEX_TYPES = {
     "article-journal": ("article", "journal", "publisher"),
     "paper-conference": ("inproceedings", "booktitle", "publisher"),
@@ -55,24 +48,15 @@ def works(shared):
     found = [work for work in refcheck.read(shared / "cases/wild.bib") if work.key in allowed]
     for name in ("biblatex-examples", "jabref-5.1", "zotero-better-bibtex", "mendeley", "handwritten-planning", "ads"):
         found += refcheck.read(shared / "files" / f"{name}.bib")
-    return [work for work in found if work.kind in CSL_TYPES and work.title and work.authors and work.year]
+    return [work for work in found if work.kind in KINDS and work.title and work.authors and work.year]
 
 
 def as_csl(work, number, chance):
-    item = {
-        "id": str(number),
-        "type": CSL_TYPES[work.kind],
-        "title": work.title,
-        "author": [{"family": n.family, "given": n.given} if n.given else {"literal": n.family} for n in work.authors],
-        "issued": {"date-parts": [[work.year]]},
-        "container-title": work.venue if work.kind in ("article", "proceedings", "chapter") else "",
-        "volume": work.volume,
-        "issue": work.issue,
-        "page": work.pages,
-    }
-    if work.kind in ("book", "chapter", "report", "thesis"):
-        item["publisher-place"], item["publisher"] = chance.choice(PUBLISHERS)
-    return {key: value for key, value in item.items() if value}
+    place, publisher = ("", "") if work.kind in ("article", "proceedings") else chance.choice(PUBLISHERS)
+    shown = {name: getattr(work, name) for name in ("kind", "title", "authors", "year", "volume", "issue", "pages")}
+    venue = work.venue if work.kind in ("article", "proceedings", "chapter") else ""
+    item = refcheck.as_csl(refcheck.Record(source="", venue=venue, publisher=publisher, **shown), str(number))
+    return item | {"publisher-place": place} if place else item
 
 
 def by_bibtex(items, style):

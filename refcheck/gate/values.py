@@ -14,7 +14,7 @@ from refcheck.schemes import IDENTIFIERS
 from refcheck.text.latex import latex_to_text
 from refcheck.text.names import is_group
 from refcheck.text.spelling import is_typo, standard_word
-from refcheck.text.to_latex import name_to_latex, protected, text_to_latex
+from refcheck.text.to_latex import is_in_sentence_case, name_to_latex, protected, text_to_latex
 from refcheck.text.words import STOP_WORDS, squash
 
 _MOST_ADDED_AUTHORS = 30
@@ -59,7 +59,7 @@ def _title(written: str, title: str) -> str:
     old, new = [written[start:end] for start, end in spans], title.split()
     if title.isupper():
         new = [word.capitalize() if written.istitle() else word.lower() for word in new]
-    in_sentence_case = any(word.islower() and word not in STOP_WORDS for word in new)
+    in_sentence_case = is_in_sentence_case(new)
     edited, cursor = "", 0
     for ours, theirs in _changed_runs([_key(latex_to_text(readable(word))) for word in old], list(map(_key, new))):
         replaced = " ".join(old[ours])

@@ -9,8 +9,8 @@ from anyascii import anyascii
 
 from refcheck.errors import RefcheckError
 from refcheck.model import Kind, Name, Record
-from refcheck.text.to_latex import NeedsSetUpError, name_to_latex, protected, text_to_latex
-from refcheck.text.words import STOP_WORDS, content_words, squash
+from refcheck.text.to_latex import NeedsSetUpError, is_in_sentence_case, name_to_latex, protected, text_to_latex
+from refcheck.text.words import content_words, squash
 
 # BibTeX's type, the field for its venue, and CSL's type.
 _TYPES: dict[Kind, tuple[str, str, str]] = {
@@ -79,7 +79,7 @@ def bibtex_fields(record: Record) -> dict[str, str]:
 
 def _title(title: str) -> str:
     words = (title.title() if title.isupper() and " " in title else title).split()
-    in_sentence_case = any(word.islower() and word not in STOP_WORDS for word in words)
+    in_sentence_case = is_in_sentence_case(words)
     return " ".join(protected(word, every_capital=in_sentence_case and place > 0) for place, word in enumerate(words))
 
 

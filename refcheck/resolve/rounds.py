@@ -188,12 +188,13 @@ class Rounds:
 
     def _as_once_locked(self, case: _Case) -> Result | None:
         """Offline, what a lock of version 1 holds for a reference is all there is, unless an edit asks for more."""
-        dossier = case.ladder.dossier
-        is_cut_elsewhere = dossier.reference.raw and self._store.inherited.isdisjoint(dossier.answers)
-        if self._store.offline and is_cut_elsewhere:
-            for question, answer in self._store.inherited_about(dossier.reference.raw).items():
+        dossier, store = case.ladder.dossier, self._store
+        if not store.offline:
+            return None
+        if dossier.reference.raw and store.inherited.isdisjoint(dossier.answers):  # it is now cut elsewhere
+            for question, answer in store.inherited_about(dossier.reference.raw).items():
                 dossier.add_answer(question, answer)
-        is_covered = self._store.offline and not self._store.inherited.isdisjoint(dossier.answers)
+        is_covered = not store.inherited.isdisjoint(dossier.answers)
         if not is_covered or any(question.kind == "doi" for question in dossier.failures):
             return None
         dossier.failures.clear()

@@ -1,10 +1,12 @@
 """Plain text as LaTeX that pdflatex prints with its default fonts and no package."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from refcheck.model import Name
+from refcheck.text.words import STOP_WORDS
 
 _BUILT_IN = frozenset(
     "u v H c r d b ss o O l L ae AE oe OE aa AA i j S P dag ddag pounds copyright ldots textellipsis textendash "
@@ -54,6 +56,11 @@ def _encoder() -> Any:
     return UnicodeToLatexEncoder(
         replacement_latex_protection="braces-all", unknown_char_policy="fail", unknown_char_warning=False
     )
+
+
+def is_in_sentence_case(words: Iterable[str]) -> bool:
+    """Then a capital within the title marks a name."""
+    return any(word.islower() and word not in STOP_WORDS for word in words)
 
 
 def protected(word: str, every_capital: bool = False) -> str:

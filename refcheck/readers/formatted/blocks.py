@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from refcheck.readers.formatted.byline import leading_names
-from refcheck.readers.formatted.reference import MARKER
+from refcheck.readers.formatted.reference import MARKER, after_marker
 from refcheck.readers.limits import MAX_FORMATTED_CHARS
 
 _Line = tuple[int, str]
@@ -14,10 +14,10 @@ _FEWEST_LINES_A_BLOCK = 2
 def with_blocks_joined(lines: Sequence[_Line]) -> Sequence[_Line]:
     """Each block as one line, authors first, if the whole list is made of such blocks. Otherwise the same lines."""
     filled = [(number, text.strip()) for number, text in lines if text.strip()]
-    opening = next((i for i, (_, text) in enumerate(filled[:_FEWEST_LINES_A_BLOCK]) if _is_only_names(text)), None)
+    opening = next((i for i, (_, text) in enumerate(filled[:_FEWEST_LINES_A_BLOCK]) if _is_a_byline(text)), None)
     if opening is None:
         return lines
-    bylines = [i for i, (_, text) in enumerate(filled) if _is_only_names(text)]
+    bylines = [i for i, (_, text) in enumerate(filled) if _is_a_byline(text)]
     starts = [i - opening for i in bylines]
     blocks = [filled[start:end] for start, end in zip(starts, [*starts[1:], len(filled)], strict=True)]
     if not all(_FEWEST_LINES_A_BLOCK <= len(block) <= _MOST_LINES_A_BLOCK for block in blocks):
@@ -25,9 +25,9 @@ def with_blocks_joined(lines: Sequence[_Line]) -> Sequence[_Line]:
     return [line for block in blocks for line in ((block[0][0], _joined(block, opening)), (block[0][0], ""))]
 
 
-def _is_only_names(text: str) -> bool:
-    """With their year, perhaps. A name alone needs an initial, or it may be a title or a journal."""
-    text = text[marker.end() :] if (marker := MARKER.match(text)) else text
+def _is_a_byline(text: str) -> bool:
+    """Only names, with their year perhaps. A name alone needs an initial, or it may be a title or a journal."""
+    text = after_marker(text)
     byline = leading_names(text[:MAX_FORMATTED_CHARS])
     is_personal = byline.date or any(mark in byline.authors for mark in (",", ".", " and "))
     return byline.sure and bool(is_personal) and not text[byline.end :].strip(" .:")

@@ -98,7 +98,7 @@ def _lead(line: str, apart: bool) -> _Lead | None:
     links = " ".join(_URL.findall(title))
     title, *aside = _BEFORE_A_DATED_ASIDE.split(_URL.sub("", title).strip('*[]“”" '))
     is_a_list = starts_with_names(title) and (", " in title or " & " in title)
-    if _SIGN_OF_A_BYLINE.search(title) or (is_a_list and not lower_case_words(title) and ":" not in title):
+    if _SIGN_OF_A_BYLINE.search(title) or (is_a_list and not _lower_case_words(title) and ":" not in title):
         return None  # the authors are in bold
     return _Lead(
         number, f"{title}:" if rest.startswith(":") else title, " ".join([*aside, rest.lstrip(" :,."), links]).strip()
@@ -131,7 +131,7 @@ def _is_whole_reference(text: str) -> bool:
     text = text[:MAX_FORMATTED_CHARS].replace("*", "")
     byline = find_byline(text)
     title = find_title(text, byline)
-    worded = len(title.text.split()) > 2 and not (names_a_source(title.text) and not lower_case_words(title.text))
+    worded = len(title.text.split()) > 2 and not (_names_a_source(title.text) and not _lower_case_words(title.text))
     return byline.sure and worded and bool(title.rest) and not _PART_BREAK.match(text, byline.end)
 
 
@@ -159,20 +159,20 @@ def _unlabelled(parts: list[str], has_authors: bool) -> dict[str, str]:
     cleaned = (_UNPAIRED_BRACKET.sub("", piece.strip(" ,;")) for piece in pieces)
     texts = [text.removeprefix("by ").removeprefix("By ") for text in islice(filter(None, cleaned), _MOST_LINES)]
     fields = {"year": year[1] if year else ""}
-    may_be_names = bool(texts) and not has_authors and not names_a_source(texts[0][:_FIRST_WORDS].replace(". ", " "))
+    may_be_names = bool(texts) and not has_authors and not _names_a_source(texts[0][:_FIRST_WORDS].replace(". ", " "))
     if may_be_names and (byline := leading_names(texts[0])).sure:
         # A list that is closed by a year, a dash or a line's end needs no "and" to show where it ends.
-        closed = len(texts) > 1 and not (lower_case_words(texts[0]) or _FIGURE.search(tokenised(texts[0]).shape))
-        whole = closed and not (names_a_source(texts[0].replace(". ", " ")) or lower_case_words(texts[1]) > 2)
+        closed = len(texts) > 1 and not (_lower_case_words(texts[0]) or _FIGURE.search(tokenised(texts[0]).shape))
+        whole = closed and not (_names_a_source(texts[0].replace(". ", " ")) or _lower_case_words(texts[1]) > 2)
         fields |= {"authors": texts[0] if whole else byline.authors, "year": fields["year"] or byline.date}
         texts[0] = "" if whole else texts[0][byline.end :].lstrip(" ,.;")
     sentences = (_BEFORE_A_SENTENCE.split(text)[0] for text in texts)
-    return fields | {"venue": ", ".join(text for text in sentences if text and lower_case_words(text) < 2)}
+    return fields | {"venue": ", ".join(text for text in sentences if text and _lower_case_words(text) < 2)}
 
 
-def names_a_source(text: str) -> bool:
+def _names_a_source(text: str) -> bool:
     return _SIGN_OF_A_SOURCE.search(tokenised(text).shape) is not None
 
 
-def lower_case_words(text: str) -> int:
+def _lower_case_words(text: str) -> int:
     return len(_PLAIN_WORD.findall(tokenised(text).shape))

@@ -52,10 +52,10 @@ def opening_of(shape: str, place: int) -> tuple[int, str]:
     end = max((end for end in lists if end <= place), default=0)
     if lists.get(end) == "odd" and shape[end - 1] == CODES["stop"] and end - 1 in lists:
         end -= 1  # "Yu" in "and Heng Yu." is a name, and not an initial
-    last_stop = (
-        shape[end - 1 : end] if shape[end - 1 : end] == CODES["stop"] else ""
-    )  # an initial's may end the list too
-    return end, (CODES[lists[end]] + last_stop if end else "") + shape[end:place]
+    if not end:
+        return 0, shape[:place]
+    initials_stop = CODES["stop"] if shape[end - 1] == CODES["stop"] else ""  # it may close the list too
+    return end, CODES[lists[end]] + initials_stop + shape[end:place]
 
 
 def ends(shape: str, start: int, opening: str) -> dict[int, Reading]:

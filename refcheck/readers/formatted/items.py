@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from refcheck.readers.formatted.byline import Byline, leading_names, opens_with_names_and_date, starts_with_names
@@ -28,7 +29,7 @@ _REST_OF_A_LINK = pattern(r"^(?:[a-z\d/]|\S*\d\S*$)", "⟦S0022-2836⟧")
 _SIGN_OF_A_PERSON = pattern(r"\b[A-Z]{1,3}\b[.,]|^\w+, \w+\.|\b(?:and|et al)\b", "Quill ⟦MJ.⟧")
 _DIGIT = pattern(r"\d", "Qui⟦1⟧8")
 _LOWER_CASE_WORD = pattern(r"\b[a-z]+\b", "A ⟦good⟧ start")
-_VERBS = {"is", "are", "be"}
+_SMALL_WORDS_BUT_VERBS = STOP_WORDS - {"is", "are", "be"}
 _LARGEST_GAP = 3
 _LONGEST_ENDING = 500  # characters
 _SHORTEST_TITLE = 10
@@ -48,8 +49,9 @@ class Item:
     lines: list[str] = field(default_factory=list)
     dated: bool = False  # a year has been seen
 
-    @property
+    @cached_property
     def text(self) -> str:
+        """Not to be asked for until the item has all of its lines."""
         parts, last = [], ""
         for line, following in zip(self.lines, [*self.lines[1:], ""], strict=True):
             last = (last + line).rpartition(" ")[2][-_LONGEST_ENDING:]
@@ -102,7 +104,7 @@ def opens_reference(text: str) -> bool:
 def is_sentence(text: str, byline: Byline) -> bool:
     """As "Quill (2018) showed that otters dive". Names with initials may have run on into a title, and no verb."""
     more = _VERB_AND_MORE.match(text[byline.end :])
-    is_within_a_title = more and more[1] in STOP_WORDS - _VERBS and _SIGN_OF_A_PERSON.search(byline.authors)
+    is_within_a_title = more and more[1] in _SMALL_WORDS_BUT_VERBS and _SIGN_OF_A_PERSON.search(byline.authors)
     return more is not None and not is_within_a_title
 
 

@@ -80,10 +80,13 @@ def prepared(text: str) -> str:
     return tidy(in_common_form(text.rstrip())).rstrip(" ,;(")
 
 
-def _without_marker(text: str) -> str:
-    text = without_markup(text)
+def after_marker(text: str) -> str:
     marker = MARKER.match(text)
-    return _NOTICES.sub("", text[marker.end() :] if marker else text)
+    return text[marker.end() :] if marker else text
+
+
+def _without_marker(text: str) -> str:
+    return _NOTICES.sub("", after_marker(without_markup(text)))
 
 
 def _as_seen(markdown: str) -> str:

@@ -12,7 +12,7 @@ from statistics import median
 from refcheck.readers.formatted.byline import opens_with_names_and_date
 from refcheck.readers.formatted.items import is_finished, is_next_marker, opens_reference
 from refcheck.readers.formatted.manuscript import densest_run
-from refcheck.readers.formatted.reference import MARKER
+from refcheck.readers.formatted.reference import MARKER, after_marker
 from refcheck.readers.pdf.lines import HYPHEN, Line
 from refcheck.text.names import PARTICLES
 
@@ -37,7 +37,7 @@ def with_hanging_indents(lines: list[Line]) -> list[Line]:
     if not lines:
         return []
     lines = _without_footnotes(lines)
-    columns, likely = list(_columns(lines)), likely_openings(lines)
+    columns, likely = list(_columns(lines)), list(likely_openings(lines))
     # Tables and unheaded appendices must not hide the device.
     run = densest_run(likely, worth=MOST_LINES_AN_ITEM)
     sample = slice(run.start, run.stop + _LINES_OF_NAMES)
@@ -65,20 +65,19 @@ def with_hanging_indents(lines: list[Line]) -> list[Line]:
     return [line if first else line._replace(text="  " + line.text) for line, first in zip(lines, opens, strict=True)]
 
 
-def likely_openings(lines: list[Line]) -> list[bool]:
+def likely_openings(lines: list[Line]) -> Iterator[bool]:
     """By the text alone."""
     texts = [line.text for line in lines]
 
     def opens(index: int) -> bool:
         above = texts[index - 1] if index else "."
-        text = " ".join(texts[index : index + _LINES_OF_NAMES]).replace(HYPHEN + " ", "")
-        text = text[marker.end() :] if (marker := MARKER.match(text)) else text
+        text = after_marker(" ".join(texts[index : index + _LINES_OF_NAMES]).replace(HYPHEN + " ", ""))
         if is_finished(above):
             return opens_reference(text)
         # Some styles end an item without a full stop.
         return not above.endswith(_WITHIN_NAMES) and opens_with_names_and_date(text)
 
-    return list(map(opens, range(len(texts))))
+    return map(opens, range(len(texts)))
 
 
 def _columns(lines: list[Line]) -> Iterator[list[Line]]:

@@ -44,14 +44,13 @@ def _headed_sections(lines: list[Line]) -> list[list[Line]]:
 
 def _is_a_list(section: list[Line]) -> bool:
     """It opens with a reference, or has as many as a list has."""
-    opens = [
-        bool(likely or MARKER.match(line.text)) for line, likely in zip(section, likely_openings(section), strict=True)
-    ]
-    return any(opens[:1]) or opens.count(True) * MOST_LINES_AN_ITEM >= len(section)
+    likely = likely_openings(section)
+    opens = (bool(named or MARKER.match(line.text)) for line, named in zip(section, likely, strict=True))
+    return next(opens, True) or list(opens).count(True) * MOST_LINES_AN_ITEM >= len(section)
 
 
 def _densest_part(lines: list[Line]) -> list[Line]:
-    likely = likely_openings(lines)
+    likely = list(likely_openings(lines))
     run = densest_run(likely, worth=MOST_LINES_AN_ITEM)
     is_a_list = likely[run.start : run.stop].count(True) >= _FEWEST_ITEMS or run.start == 0
     return lines[run.start : run.stop + MOST_LINES_AN_ITEM] if run and is_a_list else []
