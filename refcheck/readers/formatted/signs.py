@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import Literal, NamedTuple
 
 from refcheck.readers.formatted.tokens import DATA, compiled_shape
@@ -25,7 +25,7 @@ class Sign(NamedTuple):
     name: str
     weight: int
     example: str
-    patterns: dict[str, re.Pattern[str]]  # by the part of a reading in which each must be found
+    patterns: list[tuple[int, re.Pattern[str]]]  # each with the index of the part of a reading that must have it
 
 
 @cache
@@ -36,7 +36,7 @@ def signs_of(choice: Choice) -> list[Sign]:
             name,
             sign["weight"],
             sign["example"],
-            {part: compiled_shape(sign[part]) for part in Reading._fields if part in sign},
+            [(index, compiled_shape(sign[part])) for index, part in enumerate(Reading._fields) if part in sign],
         )
         for name, sign in table.items()
     ]
@@ -50,20 +50,11 @@ def heaviest(readings: Mapping[int, Reading], choice: Choice) -> tuple[int, bool
 
 
 def signs_in(reading: Reading, choice: Choice) -> list[Sign]:
-    allowed = (_allowed_by(shape, part, choice) for shape, part in zip(reading, Reading._fields, strict=True))
-    return [signs_of(choice)[index] for index in frozenset.intersection(*allowed)]
-
-
-@lru_cache(maxsize=1 << 12)
-def _allowed_by(shape: str, part: str, choice: Choice) -> frozenset[int]:
-    """The indexes of the signs that one part of a reading does not rule out. Many readings share a part."""
-    silent, patterns = _patterns_for(part, choice)
-    return silent.union([index for index, pattern in patterns if pattern.search(shape)])
-
-
-@cache
-def _patterns_for(part: str, choice: Choice) -> tuple[frozenset[int], list[tuple[int, re.Pattern[str]]]]:
-    """The signs that say nothing of a part, and the patterns of the others."""
-    signs = list(enumerate(signs_of(choice)))
-    silent = frozenset(index for index, sign in signs if part not in sign.patterns)
-    return silent, [(index, sign.patterns[part]) for index, sign in signs if part in sign.patterns]
+    shown = []
+    for sign in signs_of(choice):
+        for part, pattern in sign.patterns:
+            if not pattern.search(reading[part]):
+                break
+        else:
+            shown.append(sign)
+    return shown
